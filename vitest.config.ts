@@ -8,6 +8,7 @@ export default defineConfig({
     alias: [
       { find: /^fallchain$/, replacement: `${root}src/index.ts` },
       { find: /^fallchain\/host$/, replacement: `${root}src/host.ts` },
+      { find: /^fallchain\/(node|redis|otel|testing)$/, replacement: `${root}integrations/$1/index.ts` },
       { find: /^fallchain\/([a-z-]+)$/, replacement: `${root}adapters/$1/index.ts` },
     ],
   },

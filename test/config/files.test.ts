@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readConfig } from '../../adapters/node/read-config.ts';
+import { readConfig } from '../../integrations/node/read-config.ts';
 import { configJsonSchema } from '../../src/config/json-schema.ts';
 import { fileRefusalOf, load, names, tempFile, tempFolder } from './support.ts';
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { configIn } from '../../adapters/node/read-config.ts';
+import { configIn } from '../../integrations/node/read-config.ts';
 import { normalizeEntries, resolveWildcards } from '../../src/config/entries.ts';
 import { ConfigError, parseConfig, parsePin, parsePolicy } from '../../src/config/index.ts';
 import { names, withEntries } from './support.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { readConfig } from '../../adapters/node/read-config.ts';
+import { readConfig } from '../../integrations/node/read-config.ts';
 import { routeName } from '../../src/config/entries.ts';
 import { ConfigError, parseConfig } from '../../src/config/index.ts';
 

@@ -80,7 +80,7 @@ test('closing stops one watcher and leaves another on the same file', async () =
 });
 
 test('watching keeps no process alive', () => {
-  const entry = new URL('../../adapters/node/index.ts', import.meta.url);
+  const entry = new URL('../../integrations/node/index.ts', import.meta.url);
   const script = `await (await import('${entry}')).loadFallbacks(process.argv[1], { watch: true })`;
   const run = spawnSync(process.execPath, ['--input-type=module', '-e', script, tempFile(text('one'))], {
     timeout: 20_000,

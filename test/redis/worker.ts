@@ -1,6 +1,6 @@
 /** One instance of a fleet, in a process of its own. `startWorker` calls these methods. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { redisStore } from '../../adapters/redis/index.ts';
+import { redisStore } from '../../integrations/redis/index.ts';
 import { seededRandom } from '../support/random.ts';
 import { createApp } from './app.ts';
 import { CLIENTS } from './clients.ts';

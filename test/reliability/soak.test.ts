@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { inChild } from '../bench/support/in-child.ts';
+import { inChild } from '../../bench/support/in-child.ts';
 
-const soak = new URL('../bench/soak.ts', import.meta.url);
+const soak = new URL('../../bench/soak.ts', import.meta.url);
 
 test.for(['ai-sdk', 'langchain', 'openai'])(
   'a short soak on %s loses nothing',

@@ -1,6 +1,6 @@
 import FakeTimers from '@sinonjs/fake-timers';
 import { answer, createMockProvider } from 'fallchain/testing';
-import { seededRandom } from '../../support/random.ts';
+import { seededRandom } from '../../test/support/random.ts';
 import { MODELS, RUN_MS, scenarios } from './scenarios.ts';
 
 const EPOCH = Date.UTC(2027, 0, 4, 12);

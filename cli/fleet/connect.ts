@@ -1,5 +1,5 @@
-import type { RedisClient } from '../../../redis/client.ts';
-import { reasonOf } from '../../../redis/exchange.ts';
+import type { RedisClient } from '../../integrations/redis/client.ts';
+import { reasonOf } from '../../integrations/redis/exchange.ts';
 import { CommandError } from '../failure.ts';
 
 interface Connection {

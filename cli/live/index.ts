@@ -1,4 +1,4 @@
-import type { Config } from '../../../../src/config/types.ts';
+import type { Config } from '../../src/config/types.ts';
 import { type Block, counted, remark, type Span, styled } from '../output.ts';
 import { targetsOf } from './targets.ts';
 import { type Verdict, verdictOn } from './verdict.ts';

@@ -1,7 +1,7 @@
-import { resolveWildcards, routeName } from '../../../../src/config/entries.ts';
-import type { ChainConfig, Entry, TimeSlot } from '../../../../src/config/types.ts';
-import { activeSlot } from '../../../../src/slots/index.ts';
-import { localTime } from '../../../../src/slots/local-time.ts';
+import { resolveWildcards, routeName } from '../../src/config/entries.ts';
+import type { ChainConfig, Entry, TimeSlot } from '../../src/config/types.ts';
+import { activeSlot } from '../../src/slots/index.ts';
+import { localTime } from '../../src/slots/local-time.ts';
 import { type Line, type Span, styled } from '../output.ts';
 
 const MINUTE_MS = 60_000;

@@ -1,4 +1,4 @@
-import { AUTO, LIBRARY_TRIGGERS, piProvider, startHost, userMessage } from '../../dsh/host.ts';
+import { AUTO, LIBRARY_TRIGGERS, piProvider, startHost, userMessage } from '../../test/dsh/host.ts';
 
 const SETTINGS = {
   library: { recovery: 'adaptive', triggerCodes: LIBRARY_TRIGGERS },

@@ -1,6 +1,6 @@
-import { lacksOfficialTail, routeName } from '../../../src/config/entries.ts';
-import type { Config } from '../../../src/config/types.ts';
-import { type ReadOptions, readConfig } from '../read-config.ts';
+import { type ReadOptions, readConfig } from '../integrations/node/read-config.ts';
+import { lacksOfficialTail, routeName } from '../src/config/entries.ts';
+import type { Config } from '../src/config/types.ts';
 import { EXIT } from './failure.ts';
 import { checkRoutes, liveBlocks } from './live/index.ts';
 import { counted, type Report, styled, warningLine } from './output.ts';

@@ -1,11 +1,5 @@
-import type { ChainConfig, Config } from '../../../../src/config/types.ts';
-import {
-  type ChildChain,
-  type PinInput,
-  resolveChildChain,
-  resolveRole,
-  rolesOf,
-} from '../../../../src/index.ts';
+import type { ChainConfig, Config } from '../../src/config/types.ts';
+import { type ChildChain, type PinInput, resolveChildChain, resolveRole, rolesOf } from '../../src/index.ts';
 
 export interface ChildOptions {
   role?: string;

@@ -4,7 +4,7 @@ import { sum } from '../support/table.ts';
 import { CONTENDERS } from './contenders.ts';
 import { RUN_MS } from './scenarios.ts';
 
-const FILE = new URL('../../../docs/images/drill.svg', import.meta.url);
+const FILE = new URL('../../docs/images/drill.svg', import.meta.url);
 const RUN = { rate: 1, seed: 1, aboutMs: 180_000, timeline: true };
 const SHOWN = [
   'fallchain on the AI SDK',

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { ConfigError } from '../../../src/config/index.ts';
-import { FallchainError } from '../../../src/errors.ts';
+import { ConfigError } from '../src/config/index.ts';
+import { FallchainError } from '../src/errors.ts';
 import { type Report, styled } from './output.ts';
 
 export const EXIT = { ok: 0, failed: 1, cannotRun: 2 } as const;

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_PREFIX } from '../../redis/format.ts';
+import { DEFAULT_PREFIX } from '../integrations/redis/format.ts';
 import { check } from './check.ts';
 import { explain } from './explain/index.ts';
 import { reset, status } from './fleet/index.ts';

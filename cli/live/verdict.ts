@@ -1,8 +1,8 @@
-import { routeRequestOf, showableVariable } from '../../../../src/chains/route-request.ts';
-import { routeName } from '../../../../src/config/entries.ts';
-import type { Entry } from '../../../../src/config/types.ts';
-import { buildLineup, createRoute, inlineChain, inlineFallbacks, walkCall } from '../../../../src/host.ts';
-import { type AttemptRecord, attemptsOf } from '../../../../src/index.ts';
+import { routeRequestOf, showableVariable } from '../../src/chains/route-request.ts';
+import { routeName } from '../../src/config/entries.ts';
+import type { Entry } from '../../src/config/types.ts';
+import { buildLineup, createRoute, inlineChain, inlineFallbacks, walkCall } from '../../src/host.ts';
+import { type AttemptRecord, attemptsOf } from '../../src/index.ts';
 import { detailOf } from './detail.ts';
 import { type Endpoint, endpointOf, PING } from './ping.ts';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { answer, badKey, overloaded, startMockProvider } from '../../adapters/testing/index.ts';
-import { startRedis } from '../redis/server.ts';
-import { startWorker } from '../redis/workers.ts';
+import { answer, badKey, overloaded, startMockProvider } from '../integrations/testing/index.ts';
+import { startRedis } from '../test/redis/server.ts';
+import { startWorker } from '../test/redis/workers.ts';
 import { median, printTable, rounded, sum } from './support/table.ts';
 
 const PROCESSES = 8;

@@ -1,4 +1,4 @@
-import { FallchainError } from '../../../../src/errors.ts';
+import { FallchainError } from '../../src/errors.ts';
 import { type Endpoint, Refusal } from './ping.ts';
 
 const LONGEST_DETAIL = 200;

@@ -1,7 +1,7 @@
 // A thread of its own. On the clients' busy event loop, the server would take over 10 s to accept 500 sockets.
 import { parentPort, workerData } from 'node:worker_threads';
 import * as steps from 'fallchain/testing';
-import { seededRandom } from '../support/random.ts';
+import { seededRandom } from '../test/support/random.ts';
 import { MODELS } from './drill/scenarios.ts';
 
 const BEFORE_OUTPUT = [

@@ -1,8 +1,8 @@
-import { undispatchable } from '../../../../src/chains/lineup.ts';
-import { normalizeEntries, resolveWildcards } from '../../../../src/config/entries.ts';
-import { chainLists } from '../../../../src/config/lists.ts';
-import type { Config, Entry } from '../../../../src/config/types.ts';
-import { resolveChildChain } from '../../../../src/delegation/child-chain.ts';
+import { undispatchable } from '../../src/chains/lineup.ts';
+import { normalizeEntries, resolveWildcards } from '../../src/config/entries.ts';
+import { chainLists } from '../../src/config/lists.ts';
+import type { Config, Entry } from '../../src/config/types.ts';
+import { resolveChildChain } from '../../src/delegation/child-chain.ts';
 
 const callable = (entries: readonly Entry[]): Entry[] =>
   resolveWildcards(entries).filter((entry) => !undispatchable(entry));

@@ -1,6 +1,6 @@
-import { boundedScope } from '../../../../src/health/health.ts';
-import { hashScope } from '../../../redis/format.ts';
-import { type FailedEntry, Inspector } from '../../../redis/inspect.ts';
+import { hashScope } from '../../integrations/redis/format.ts';
+import { type FailedEntry, Inspector } from '../../integrations/redis/inspect.ts';
+import { boundedScope } from '../../src/health/health.ts';
 import { EXIT } from '../failure.ts';
 import { type Block, counted, type Report, styled } from '../output.ts';
 import { withRedis } from './connect.ts';

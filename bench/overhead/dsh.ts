@@ -1,5 +1,5 @@
 import { createAssistantMessage, LlmAdapter } from '@deepseek-ai/dsh-llm';
-import { AUTO, startHost, userMessage } from '../../dsh/host.ts';
+import { AUTO, startHost, userMessage } from '../../test/dsh/host.ts';
 import { roleAt, times } from './shapes.ts';
 
 const DIRECT = { provider: 'instant', model: 'model-0' };

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
-import { singleLine } from '../../../src/logger.ts';
+import { singleLine } from '../src/logger.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
