@@ -1,29 +1,9 @@
-/** What an adapter is built from. */
-export { type Adopt, Binder, type ModelFactory } from './chains/binder.ts';
-export { allRoutes, type Chain, type ChainSpec, inlineChain, namedChain } from './chains/chain.ts';
-export { buildLineup, type Lineup } from './chains/lineup.ts';
-export { createRoute, type ModelFacts, type Route } from './chains/route.ts';
-export { bindingError, NO_KEY, type RouteRequest } from './chains/route-request.ts';
-export { diagnose, diagnoseError } from './classify/index.ts';
-export type { Diagnosis } from './classify/types.ts';
-export { parseRouteSettings } from './config/index.ts';
-export { CHAIN_PROVIDER } from './config/types.ts';
-export { delegate } from './delegation/delegate.ts';
-export {
-  childInstructions,
-  describeSubagentTool,
-  type SubagentOptions,
-  TASK_DESCRIPTION,
-} from './delegation/subagent-tool.ts';
-export { inlineFallbacks } from './fallbacks.ts';
-export * from './history/index.ts';
-export { attachAttempts } from './walk/attempts-of.ts';
-export { type Served, walkCall } from './walk/call.ts';
-export {
-  type Credentials,
-  findCredentials,
-  isCredentialHeader,
-  withoutCredentials,
-} from './walk/credentials.ts';
-export type * from './walk/request.ts';
-export { assertHoldable, StreamWalk } from './walk/stream.ts';
+/** What an adapter is built from. `docs/adding-a-host.md` describes each name. */
+export { Binder, type ModelFactory } from './chains/binder.ts';
+export { namedChain } from './chains/chain.ts';
+export type { Route } from './chains/route.ts';
+export type { HistoryView } from './history/view.ts';
+export { walkCall } from './walk/call.ts';
+export { findCredentials } from './walk/credentials.ts';
+export type { AttemptContext, CallRequest, StreamRequest } from './walk/request.ts';
+export { StreamWalk } from './walk/stream.ts';

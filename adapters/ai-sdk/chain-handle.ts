@@ -1,4 +1,4 @@
-import { allRoutes, type Chain, type ChainSpec } from '../../src/host.ts';
+import { allRoutes, type Chain, type ChainSpec } from '../../src/internal.ts';
 import type { AnyModel, Member } from './types.ts';
 
 type UrlPatterns = Record<string, RegExp[]>;

@@ -1,4 +1,5 @@
 import { NoSuchModelError, type Tool } from 'ai';
+import { type Fallbacks, FallchainError } from '../../src/index.ts';
 import {
   Binder,
   bindingError,
@@ -7,8 +8,7 @@ import {
   inlineChain,
   type ModelFactory,
   namedChain,
-} from '../../src/host.ts';
-import { type Fallbacks, FallchainError } from '../../src/index.ts';
+} from '../../src/internal.ts';
 import { assertFallbacks } from '../arguments.ts';
 import { modelOfParent } from '../subagents.ts';
 import { ChainHandle, type ModelChain } from './chain-handle.ts';

@@ -1,4 +1,4 @@
-import type { Adjustments, Controls } from '../../src/host.ts';
+import type { Adjustments, Controls } from '../../src/internal.ts';
 import type { Member, Params, ProviderOptions } from './types.ts';
 
 type OwnOptions = ProviderOptions[string];

@@ -1,5 +1,5 @@
 import { APICallError } from 'ai';
-import { type AttemptContext, type CallRequest, type Chain, walkCall } from '../../src/host.ts';
+import { type AttemptContext, type CallRequest, type Chain, walkCall } from '../../src/internal.ts';
 import { stampContent } from './history/stamps.ts';
 import { ModelRequest, metadataOf, noteFinish } from './request.ts';
 import type { GenerateResult, Member, Params } from './types.ts';

@@ -1,6 +1,6 @@
 import { wrapLanguageModel } from 'ai';
-import { type Adopt, type ModelFacts, parseRouteSettings } from '../../src/host.ts';
 import { type Entry, FallchainError, type RouteSettings } from '../../src/index.ts';
+import { type Adopt, type ModelFacts, parseRouteSettings } from '../../src/internal.ts';
 import { packageFactsOf } from './history/package.ts';
 import type { AnyModel, Member, Params } from './types.ts';
 

@@ -1,5 +1,5 @@
-import { Binder, inlineChain, inlineFallbacks } from '../../src/host.ts';
 import { FallchainError, type InlineOptions } from '../../src/index.ts';
+import { Binder, inlineChain, inlineFallbacks } from '../../src/internal.ts';
 import { ChainHandle, type ModelChain } from './chain-handle.ts';
 import { generate } from './generate.ts';
 import { adoptModel, entryOf, type MemberInput } from './member.ts';

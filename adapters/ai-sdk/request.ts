@@ -7,7 +7,7 @@ import {
   type Route,
   type Served,
   withoutCredentials,
-} from '../../src/host.ts';
+} from '../../src/internal.ts';
 import { callSettingsOf } from '../arguments.ts';
 import { adjust, canAdjust, controlsOf } from './controls.ts';
 import { fitParams } from './history/fit.ts';

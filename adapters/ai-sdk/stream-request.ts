@@ -1,5 +1,5 @@
 import { InvalidResponseDataError } from 'ai';
-import type { AttemptContext, ChunkSource, StreamRequest } from '../../src/host.ts';
+import type { AttemptContext, ChunkSource, StreamRequest } from '../../src/internal.ts';
 import { ModelRequest, noteFinish } from './request.ts';
 import type { Member, Part, StreamResult } from './types.ts';
 

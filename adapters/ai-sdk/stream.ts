@@ -1,4 +1,4 @@
-import { type Chain, type Served, StreamWalk } from '../../src/host.ts';
+import { type Chain, type Served, StreamWalk } from '../../src/internal.ts';
 import { StreamStamper } from './history/stamps.ts';
 import { metadataOf } from './request.ts';
 import { PartsRequest } from './stream-request.ts';

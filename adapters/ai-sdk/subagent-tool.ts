@@ -1,12 +1,12 @@
 import { type StopCondition, type Tool, ToolLoopAgent, type ToolSet, tool } from 'ai';
 import { z } from 'zod/mini';
+import type { Config } from '../../src/index.ts';
 import {
   childInstructions,
   describeSubagentTool,
   type SubagentOptions,
   TASK_DESCRIPTION,
-} from '../../src/host.ts';
-import type { Config } from '../../src/index.ts';
+} from '../../src/internal.ts';
 import { type ChildOn, type DispatchFrom, unfinished } from '../subagents.ts';
 import type { AnyModel, Model } from './types.ts';
 

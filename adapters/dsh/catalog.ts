@@ -1,10 +1,10 @@
 import type { LlmResolvedModelInfo, LlmRuntime } from '@deepseek-ai/dsh-llm';
-import type { LineupSource } from '../../src/chains/chain.ts';
-import { undispatchable } from '../../src/chains/lineup.ts';
+import type { RouteSource } from '../../src/chains/chain.ts';
+import { undispatchable } from '../../src/chains/route-list.ts';
 import { resolveWildcards, routeName } from '../../src/config/entries.ts';
 import { entryLists } from '../../src/config/lists.ts';
-import { buildLineup, createRoute, type Lineup } from '../../src/host.ts';
 import type { Candidate, ChainConfig, Entry } from '../../src/index.ts';
+import { buildRouteList, createRoute, type RouteList } from '../../src/internal.ts';
 
 /** A backup whose catalog hangs must not hold up the primary for long. */
 const LONGEST_LOOKUP_MS = 2_000;
@@ -24,8 +24,8 @@ export type ModelInfo = LlmResolvedModelInfo | undefined;
 type Lookup = ModelInfo | string;
 
 /** One chain's entries and slots, bound to the catalog as it was at one moment. */
-export interface BoundChain extends LineupSource<ModelInfo> {
-  readonly lineups: readonly Lineup<ModelInfo>[];
+export interface BoundChain extends RouteSource<ModelInfo> {
+  readonly routeLists: readonly RouteList<ModelInfo>[];
   /** The exact entries that dsh cannot call. Unlike a wildcard's miss, each is a mistake to mend. */
   readonly unknown: readonly Candidate[];
 }
@@ -92,8 +92,8 @@ export class Catalog {
 
 function bindChain(chain: ChainConfig, models: ReadonlyMap<string, Lookup>): BoundChain {
   const unknown = new Map<string, Candidate>();
-  const build = (entries: readonly Entry[]): Lineup<ModelInfo> =>
-    buildLineup(entries, (entry) => {
+  const build = (entries: readonly Entry[]): RouteList<ModelInfo> =>
+    buildRouteList(entries, (entry) => {
       const found = models.get(lookupKey(entry)) ?? (entry.fromWildcard ? NOT_LISTED : undefined);
       if (typeof found !== 'string') {
         return createRoute(entry, found, {
@@ -105,10 +105,10 @@ function bindChain(chain: ChainConfig, models: ReadonlyMap<string, Lookup>): Bou
       if (!entry.fromWildcard) unknown.set(route, { route, skipped: found });
       return found;
     });
-  const lineups = new Map(entryLists(chain).map((entries) => [entries, build(entries)]));
+  const routeLists = new Map(entryLists(chain).map((entries) => [entries, build(entries)]));
   return {
-    lineups: [...lineups.values()],
+    routeLists: [...routeLists.values()],
     unknown: [...unknown.values()],
-    lineup: (entries) => lineups.get(entries) ?? build(entries),
+    routeList: (entries) => routeLists.get(entries) ?? build(entries),
   };
 }

@@ -1,7 +1,6 @@
 import type { Agent, AgentOptions } from '@deepseek-ai/dsh-agent';
 import { routeName } from '../../src/config/entries.ts';
 import { parsePin } from '../../src/config/index.ts';
-import { CHAIN_PROVIDER } from '../../src/host.ts';
 import {
   type ChainSpec,
   type Config,
@@ -9,6 +8,7 @@ import {
   type RoleConfig,
   resolveChildChain,
 } from '../../src/index.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { chainById, childChainId, isChainId } from './chain-ids.ts';
 import { assertNoOwnEndpoint } from './config.ts';
 

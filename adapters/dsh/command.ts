@@ -1,8 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis';
 import type { Agent } from '@deepseek-ai/dsh-agent';
 import type { CommandResult } from '@deepseek-ai/dsh-commands';
-import { CHAIN_PROVIDER } from '../../src/host.ts';
 import { FallchainError } from '../../src/index.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { singleLine } from '../../src/logger.ts';
 import { COMMAND } from './announce.ts';
 import type { Catalog } from './catalog.ts';

@@ -1,7 +1,7 @@
 import { parseConfig } from '../../src/config/index.ts';
 import { declaredLists } from '../../src/config/lists.ts';
-import { bindingError } from '../../src/host.ts';
 import type { Config, Pin, RoleConfig } from '../../src/index.ts';
+import { bindingError } from '../../src/internal.ts';
 
 /** Dropping the endpoint or key instead would send the work somewhere that the user did not choose. */
 export function assertNoOwnEndpoint(route: Pin): void {

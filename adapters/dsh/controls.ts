@@ -1,5 +1,5 @@
 import type { GenerateOptions, LlmReasoningEffortInfo, ReasoningEffortId } from '@deepseek-ai/dsh-llm';
-import type { Adjustments, Controls, Route } from '../../src/host.ts';
+import type { Adjustments, Controls, Route } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 
 type Settable = Pick<GenerateOptions, 'maxTokens' | 'temperature' | 'reasoningEffort'>;

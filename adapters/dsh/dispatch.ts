@@ -1,8 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis';
 import type { Agent } from '@deepseek-ai/dsh-agent';
 import type { SubagentRuntime } from '@deepseek-ai/dsh-subagent';
-import { CHAIN_PROVIDER } from '../../src/host.ts';
 import { FallchainError, resolveRole } from '../../src/index.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { childSelection, type Selection, selectionOf } from './child-route.ts';
 import { DISPATCH_METHODS, type DispatchRequest, ownEvents } from './compat.ts';
 import type { LiveConfig } from './config.ts';

@@ -1,8 +1,8 @@
 import type { LlmFailure } from '@deepseek-ai/dsh-llm';
 import { FAILURE_CODES } from '../../src/classify/types.ts';
 import { isTransient } from '../../src/health/bench-time.ts';
-import { type Diagnosis, diagnoseError } from '../../src/host.ts';
 import { type FailureCode, FallchainError } from '../../src/index.ts';
+import { type Diagnosis, diagnoseError } from '../../src/internal.ts';
 import { NEWER_CODES } from './compat.ts';
 
 /** Failures that dsh raises itself. Their messages are not a provider's, so the code alone decides. */

@@ -3,7 +3,7 @@ import type { SessionEvent } from '@deepseek-ai/dsh-session';
 import type {} from '@deepseek-ai/dsh-session-projection';
 import * as z from 'zod';
 import { routeName } from '../../src/config/entries.ts';
-import { CHAIN_PROVIDER } from '../../src/host.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { noticedRole } from './child-role.ts';
 import { PLUGIN } from './compat.ts';
 import { restoreSource } from './replay.ts';

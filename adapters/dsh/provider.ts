@@ -7,10 +7,10 @@ import {
   type LlmResolvedModelInfo,
   type StreamChunk,
 } from '@deepseek-ai/dsh-llm';
-import { describeCandidates } from '../../src/chains/lineup.ts';
+import { describeCandidates } from '../../src/chains/route-list.ts';
 import { lacksOfficialTail } from '../../src/config/index.ts';
-import { CHAIN_PROVIDER, type Chain } from '../../src/host.ts';
 import { type ChainSpec, type Config, FallchainError, type Logger } from '../../src/index.ts';
+import { CHAIN_PROVIDER, type Chain } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import type { Catalog, ModelInfo } from './catalog.ts';
 import { chainById } from './chain-ids.ts';
@@ -65,10 +65,12 @@ class ChainProvider extends LlmAdapter {
       throw FallchainError.isInstance(error) ? new LlmError(error.message, error.code) : error;
     }
     const bound = await this.#catalog.bind(chain);
-    const { routes } = bound.lineup(activeSlot(chain.timeSlots, Date.now())?.chain ?? chain.entries);
+    const { routes } = bound.routeList(activeSlot(chain.timeSlots, Date.now())?.chain ?? chain.entries);
     const contextWindow = routes.find((route) => route.contextWindow)?.contextWindow;
     // A session keeps its effort from one time slot to the next, so every slot's efforts are valid.
-    const efforts = allEfforts(bound.lineups.flatMap((lineup) => lineup.routes.map(({ target }) => target)));
+    const efforts = allEfforts(
+      bound.routeLists.flatMap((routeList) => routeList.routes.map(({ target }) => target)),
+    );
     const modalities = routes.map(({ target }) => target?.inputModalities);
     const inputModalities = [...new Set(modalities.flatMap((known) => known ?? []))];
     return {

@@ -1,6 +1,6 @@
 import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm';
-import { attachAttempts, type Chain, StreamWalk } from '../../src/host.ts';
 import { type AttemptRecord, attemptsOf } from '../../src/index.ts';
+import { attachAttempts, type Chain, StreamWalk } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 import { finalFailure } from './failure.ts';
 import { wrapReplay } from './replay.ts';
@@ -11,8 +11,8 @@ type Step = IteratorResult<StreamChunk, undefined>;
 
 const DONE: Step = { done: true, value: undefined };
 
-function routesNow({ fallbacks, binder, spec }: ModelChain): ReturnType<typeof binder.lineup>['routes'] {
-  return binder.lineup(fallbacks.entriesAt(spec(), Date.now())).routes;
+function routesNow({ fallbacks, binder, spec }: ModelChain): ReturnType<typeof binder.routeList>['routes'] {
+  return binder.routeList(fallbacks.entriesAt(spec(), Date.now())).routes;
 }
 
 function hasHealthyRoute(chain: ModelChain): boolean {

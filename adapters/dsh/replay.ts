@@ -1,6 +1,6 @@
 import type { Message, ReplayEnvelope } from '@deepseek-ai/dsh-llm';
-import { CHAIN_PROVIDER } from '../../src/host.ts';
 import type { Entry } from '../../src/index.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { PLUGIN } from './compat.ts';
 
 /** Stored with each answer as `replayState.response`. Session logs keep it, so fields are only ever added. */

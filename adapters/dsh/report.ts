@@ -1,9 +1,9 @@
-import { describeCandidates } from '../../src/chains/lineup.ts';
+import { describeCandidates } from '../../src/chains/route-list.ts';
 import { routeName } from '../../src/config/entries.ts';
 import { timeLimitShape } from '../../src/config/schema/policy.ts';
 import type { Policy, TimeSlot } from '../../src/config/types.ts';
-import type { Lineup } from '../../src/host.ts';
 import { type BenchedRoute, type ChainSpec, type Config, rolesOf } from '../../src/index.ts';
+import type { RouteList } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import type { BoundChain, Catalog, ModelInfo } from './catalog.ts';
 import { tailProblem } from './provider.ts';
@@ -18,7 +18,7 @@ const hhmm = (minutes: number): string =>
 const listed = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [`${title}: none`] : [`${title}:`, ...lines.map((line) => `  ${line}`)];
 
-function describeLineup({ routes, excluded }: Lineup<ModelInfo>): string {
+function describeLineup({ routes, excluded }: RouteList<ModelInfo>): string {
   const order = routes
     .map(({ name, target }) => (target ? name : `${name} (its catalog failed)`))
     .join(' -> ');
@@ -44,7 +44,7 @@ export function chainReport(config: Config, chain: ChainSpec, bound: BoundChain)
   const slot = activeSlot(chain.timeSlots, Date.now());
   return [
     `Chain: ${chain.id}${chain.label ? ` (${chain.label})` : ''}${chain.pinned ? ', pinned' : ''}`,
-    `Routes: ${describeLineup(bound.lineup(slot?.chain ?? chain.entries))}`,
+    `Routes: ${describeLineup(bound.routeList(slot?.chain ?? chain.entries))}`,
     `Time slot: ${slot ? describeSlot(slot) : 'none'}`,
     tailProblem(config, chain) ?? [],
   ].flat();
@@ -61,11 +61,11 @@ export function sessionReport(state: SessionState | undefined): string[] {
 async function declaredChainReport(config: Config, chain: ChainSpec, catalog: Catalog): Promise<string[]> {
   const bound = await catalog.bind(chain);
   const details = [
-    ...chain.timeSlots.map((slot) => `${describeSlot(slot)}: ${describeLineup(bound.lineup(slot.chain))}`),
+    ...chain.timeSlots.map((slot) => `${describeSlot(slot)}: ${describeLineup(bound.routeList(slot.chain))}`),
     tailProblem(config, chain) ?? [],
   ].flat();
   return [
-    `${chain.id}: ${describeLineup(bound.lineup(chain.entries))}`,
+    `${chain.id}: ${describeLineup(bound.routeList(chain.entries))}`,
     ...details.map((line) => `  ${line}`),
   ];
 }

@@ -7,7 +7,7 @@ import type {
   Diagnosis,
   Route,
   StreamRequest,
-} from '../../src/host.ts';
+} from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 import { adjust, controlsOf } from './controls.ts';
 import { diagnoseFailure } from './failure.ts';

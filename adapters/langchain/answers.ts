@@ -1,10 +1,10 @@
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { ChatGeneration, ChatGenerationChunk, ChatResult } from '@langchain/core/outputs';
-import type { Served, StreamWalk } from '../../src/host.ts';
+import type { Served, StreamWalk } from '../../src/internal.ts';
 import { stampResponseId } from './history/stamps.ts';
+import { finishIn } from './progress.ts';
 import { metadataOf } from './request.ts';
-import { finishIn } from './signs.ts';
 import { nameRun, type OpenRun, reportToken } from './tracing.ts';
 import type { Member } from './types.ts';
 

@@ -1,7 +1,7 @@
 import type { Runnable } from '@langchain/core/runnables';
 import type { StructuredTool } from '@langchain/core/tools';
-import { Binder, delegate, type ModelFactory, namedChain } from '../../src/host.ts';
 import { type Fallbacks, FallchainError } from '../../src/index.ts';
+import { Binder, delegate, type ModelFactory, namedChain } from '../../src/internal.ts';
 import { assertFallbacks } from '../arguments.ts';
 import { modelOfParent } from '../subagents.ts';
 import { FallbackChatModel } from './chat-model.ts';

@@ -12,7 +12,7 @@ import type { AIMessageChunk, BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult, LLMResult } from '@langchain/core/outputs';
 import { ensureConfig, mergeConfigs, type Runnable, type RunnableConfig } from '@langchain/core/runnables';
 import { v7 } from '@langchain/core/utils/uuid';
-import { allRoutes, CHAIN_PROVIDER, StreamWalk, walkCall } from '../../src/host.ts';
+import { allRoutes, CHAIN_PROVIDER, StreamWalk, walkCall } from '../../src/internal.ts';
 import { joinChunks, relayChunks, relayEvents, stampResult } from './answers.ts';
 import { type Bound, bindConfig, bindToolsTo, tracedParams } from './bound.ts';
 import { alwaysStreams, ChunksRequest, EventsRequest, GenerateRequest } from './chat-requests.ts';

@@ -1,6 +1,7 @@
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult } from '@langchain/core/outputs';
+import { FallchainError } from '../../src/index.ts';
 import {
   type AttemptContext,
   type CallRequest,
@@ -8,11 +9,10 @@ import {
   type Diagnosis,
   diagnoseError,
   type StreamRequest,
-} from '../../src/host.ts';
-import { FallchainError } from '../../src/index.ts';
+} from '../../src/internal.ts';
 import { type ChatCall, generate, streamChunks, streamEvents } from './chat-calls.ts';
+import { noteEvent, noteGeneration } from './progress.ts';
 import { MemberRequest } from './request.ts';
-import { noteEvent, noteGeneration } from './signs.ts';
 import type { Member } from './types.ts';
 
 type Attempt = AttemptContext<Member>;

@@ -1,7 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
-import type { Adjustments, Controls } from '../../src/host.ts';
+import type { Adjustments, Controls } from '../../src/internal.ts';
 import { isAdjustable } from './identity.ts';
-import { overlaySenders } from './tame.ts';
+import { overlaySenders } from './no-retries.ts';
 import type { Member, Options } from './types.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { withoutCredentials } from '../../src/host.ts';
+import { withoutCredentials } from '../../src/internal.ts';
 import type { Options } from './types.ts';
 
 type HeaderRecord = Record<string, unknown>;

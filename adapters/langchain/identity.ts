@@ -1,6 +1,6 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { getEnvironmentVariable } from '@langchain/core/utils/env';
-import type { ModelFacts } from '../../src/host.ts';
+import type { ModelFacts } from '../../src/internal.ts';
 import { hasPrivateFields } from './overlay.ts';
 import { asConfigurable, builtBy } from './structure.ts';
 

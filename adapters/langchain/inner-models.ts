@@ -1,11 +1,11 @@
 import { BaseCallbackHandler, type HandleLLMNewTokenCallbackFields } from '@langchain/core/callbacks/base';
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
-import { assertHoldable } from '../../src/host.ts';
+import { assertHoldable } from '../../src/internal.ts';
 import { cutShort } from './chat-requests.ts';
 import { isAdjustable } from './identity.ts';
 import { overlay } from './overlay.ts';
-import { eventIsOutput, finishIn, finishOfEvent, hasOutput } from './signs.ts';
+import { eventIsOutput, finishIn, finishOfEvent, hasOutput } from './progress.ts';
 import { reportToken } from './tracing.ts';
 
 // A model inside another runnable has a run of its own, and its chunks never pass through the walk.

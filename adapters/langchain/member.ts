@@ -1,10 +1,10 @@
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { Runnable } from '@langchain/core/runnables';
-import { type Adopt, parseRouteSettings } from '../../src/host.ts';
 import { type Entry, FallchainError, type RouteSettings } from '../../src/index.ts';
+import { type Adopt, parseRouteSettings } from '../../src/internal.ts';
 import { identityOf, sendsFinish } from './identity.ts';
+import { withoutRetries } from './no-retries.ts';
 import { isBinding, isChat, kindOf, mapModels, soleModel } from './structure.ts';
-import { tame } from './tame.ts';
 import type { Member, Options } from './types.ts';
 
 /** A model or other runnable, alone or with settings for its route. */
@@ -44,7 +44,7 @@ function needsOwnRun(runnable: Runnable, bound: Options): boolean {
 
 /** `view` may overlay each model further. */
 export function memberOf(source: Runnable, view?: (model: BaseChatModel) => BaseChatModel): Member {
-  const runnable = mapModels(source, (model) => (view ? view(tame(model)) : tame(model)));
+  const runnable = mapModels(source, (model) => (view ? view(withoutRetries(model)) : withoutRetries(model)));
   const model = soleModel(runnable);
   const bound = boundOptions(runnable);
   const direct = isChat(runnable) && !needsOwnRun(runnable, bound) ? model : undefined;

@@ -1,7 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { Runnable } from '@langchain/core/runnables';
-import { allRoutes, type Binder, inlineChain } from '../../src/host.ts';
 import type { Fallbacks } from '../../src/index.ts';
+import { allRoutes, type Binder, inlineChain } from '../../src/internal.ts';
 import { assertChat, entryOf } from './member.ts';
 import { overlay } from './overlay.ts';
 import { chainsOfWrappers } from './runnable.ts';

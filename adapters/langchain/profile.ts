@@ -1,5 +1,5 @@
 import type { ModelProfile } from '@langchain/core/language_models/profile';
-import { allRoutes } from '../../src/host.ts';
+import { allRoutes } from '../../src/internal.ts';
 import type { MemberChain } from './types.ts';
 
 /** The smallest limits that members state, and only the abilities that all of them state. */

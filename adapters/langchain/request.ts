@@ -9,7 +9,7 @@ import {
   findCredentials,
   type Route,
   type Served,
-} from '../../src/host.ts';
+} from '../../src/internal.ts';
 import { callSettingsOf } from '../arguments.ts';
 import { adjust, canAdjust, controlsOf } from './controls.ts';
 import { headersIn, mergeOptions, withoutCredentialHeaders } from './headers.ts';
@@ -76,12 +76,12 @@ export abstract class MemberRequest<Input> {
     const { route, signal, adjustments, sendsCredentials } = attempt;
     let member = this.#member(route);
     // Code with no model in sight may read its input in any way.
-    const fit = member.model && attempt.fitting?.fit;
-    const messages = fit && this.history.fitted(fit);
-    if (adjustments || view || (fit && changesModel(fit))) {
+    const edits = member.model && attempt.fitting?.edits;
+    const messages = edits && this.history.fitted(edits);
+    if (adjustments || view || (edits && changesModel(edits))) {
       member = memberOf(member.source, (model) => {
         const adjusted = adjustments ? adjust(model, adjustments) : model;
-        const fitted = fit && messages ? fitModel(adjusted, fit, messages) : adjusted;
+        const fitted = edits && messages ? fitModel(adjusted, edits, messages) : adjusted;
         return view ? view(fitted) : fitted;
       });
     }

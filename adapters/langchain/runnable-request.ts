@@ -1,10 +1,10 @@
 import type { CallbackManager } from '@langchain/core/callbacks/manager';
 import { BaseMessage } from '@langchain/core/messages';
-import type { AttemptContext, CallRequest, ChunkSource, Route, StreamRequest } from '../../src/host.ts';
+import type { AttemptContext, CallRequest, ChunkSource, Route, StreamRequest } from '../../src/internal.ts';
 import { messagesIn } from './history/view.ts';
 import { guardStreams, TokenWatch } from './inner-models.ts';
+import { hasOutput } from './progress.ts';
 import { MemberRequest, type ModelView, type Prepared } from './request.ts';
-import { hasOutput } from './signs.ts';
 import { handlersOf, showsTokens } from './tracing.ts';
 import type { Member, MemberChain, Options } from './types.ts';
 import type { Variant } from './variants.ts';

@@ -1,8 +1,8 @@
 import { CallbackManager, type CallbackManagerForChainRun } from '@langchain/core/callbacks/manager';
 import { AIMessage, AIMessageChunk, type BaseMessage } from '@langchain/core/messages';
 import { ensureConfig, patchConfig, Runnable, type RunnableConfig } from '@langchain/core/runnables';
-import { attachAttempts, type Served, StreamWalk, walkCall } from '../../src/host.ts';
 import { attemptsOf } from '../../src/index.ts';
+import { attachAttempts, type Served, StreamWalk, walkCall } from '../../src/internal.ts';
 import { stampResponseId } from './history/stamps.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
 import { copyWith } from './overlay.ts';

@@ -2,16 +2,16 @@ import type { BaseMessage } from '@langchain/core/messages';
 import { getCallbackManagerForConfig, type Runnable, type RunnableConfig } from '@langchain/core/runnables';
 import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
 import { type ClientTool, type ServerTool, type StructuredTool, tool } from '@langchain/core/tools';
+import { type Config, FallchainError } from '../../src/index.ts';
 import {
   childInstructions,
   describeSubagentTool,
   type SubagentOptions,
   TASK_DESCRIPTION,
-} from '../../src/host.ts';
-import { type Config, FallchainError } from '../../src/index.ts';
+} from '../../src/internal.ts';
 import { type ChildOn, type DispatchFrom, unfinished } from '../subagents.ts';
 import type { FallbackChatModel } from './chat-model.ts';
-import { finishIn } from './signs.ts';
+import { finishIn } from './progress.ts';
 import { showsTokens } from './tracing.ts';
 
 export type Child = ChildOn<FallbackChatModel>;

@@ -6,7 +6,7 @@ import {
 import type { CallbackManagerForLLMRun, Callbacks } from '@langchain/core/callbacks/manager';
 import type { ChatGenerationChunk } from '@langchain/core/outputs';
 import type { Run } from '@langchain/core/tracers/base';
-import type { Served } from '../../src/host.ts';
+import type { Served } from '../../src/internal.ts';
 import { isKnownIntegration } from './identity.ts';
 import type { Member } from './types.ts';
 

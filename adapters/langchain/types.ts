@@ -1,7 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Runnable, RunnableConfig } from '@langchain/core/runnables';
-import type { Chain, Controls } from '../../src/host.ts';
 import type { AttemptRecord } from '../../src/index.ts';
+import type { Chain, Controls } from '../../src/internal.ts';
 
 /** A call's options: LangChain's config keys beside each integration's own. */
 export type Options = RunnableConfig & Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { StructuredOutputMethodOptions } from '@langchain/core/language_models/base';
 import type { BaseChatModel, BindToolsInput } from '@langchain/core/language_models/chat_models';
 import type { Runnable } from '@langchain/core/runnables';
-import type { Route } from '../../src/host.ts';
+import type { Route } from '../../src/internal.ts';
 import { memberOf } from './member.ts';
 import { isChatModel, mapModels } from './structure.ts';
 import type { Member, Options } from './types.ts';

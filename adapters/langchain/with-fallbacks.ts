@@ -1,7 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Runnable } from '@langchain/core/runnables';
-import { Binder, inlineChain, inlineFallbacks } from '../../src/host.ts';
 import { FallchainError, type InlineOptions } from '../../src/index.ts';
+import { Binder, inlineChain, inlineFallbacks } from '../../src/internal.ts';
 import { FallbackChatModel } from './chat-model.ts';
 import { adoptRunnable, entryOf, type MemberInput, tagsOf } from './member.ts';
 import { FallbackRunnable } from './runnable.ts';

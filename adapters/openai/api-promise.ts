@@ -1,5 +1,5 @@
 import { APIPromise, type OpenAI } from 'openai';
-import { attachAttempts } from '../../src/host.ts';
+import { attachAttempts } from '../../src/internal.ts';
 import type { Reply, ResponseProps } from './types.ts';
 
 /** A request that has been routed. The caller takes it parsed or raw. */

@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import type { Adjustments, Controls, Route } from '../../src/host.ts';
+import type { Adjustments, Controls, Route } from '../../src/internal.ts';
 import { isOpenAiUrl } from './environment.ts';
 import type { Api, Attempt, Body } from './types.ts';
 

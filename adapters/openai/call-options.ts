@@ -1,5 +1,5 @@
 import type { ClientOptions, OpenAI } from 'openai';
-import { type Credentials, findCredentials, withoutCredentials } from '../../src/host.ts';
+import { type Credentials, findCredentials, withoutCredentials } from '../../src/internal.ts';
 import type { CallSettings } from '../arguments.ts';
 import { headerRecord } from './headers.ts';
 import type { FinalOptions } from './types.ts';

@@ -1,5 +1,5 @@
 import type { CompletionUsage } from 'openai/resources/completions';
-import type { Signs } from '../../src/host.ts';
+import type { AnswerProgress } from '../../src/internal.ts';
 import { chatHistory } from './history/chat.ts';
 import type { Api, Reader } from './types.ts';
 
@@ -47,7 +47,7 @@ function isOutput(content: Content | undefined): boolean {
   );
 }
 
-function read({ choices, usage }: Completion, signs: Signs): object | undefined {
+function read({ choices, usage }: Completion, signs: AnswerProgress): object | undefined {
   if (usage) signs.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
   if (!choices) return undefined;
   for (const choice of choices) {
@@ -65,7 +65,7 @@ function read({ choices, usage }: Completion, signs: Signs): object | undefined 
 /** With `n` above 1, the stream is whole only when every choice that began has finished. */
 function severalChoicesReader(): Reader {
   const finished = new Map<number | undefined, boolean>();
-  let finish: Signs['finish'];
+  let finish: AnswerProgress['finish'];
   return (chunk: Completion, signs) => {
     const error = read(chunk, signs);
     for (const { index, finish_reason } of chunk.choices ?? []) {

@@ -1,7 +1,7 @@
 import { type APIPromise, type ClientOptions, OpenAI } from 'openai';
 import type { AbstractPage, PagePromise } from 'openai/core/pagination';
-import { NO_KEY } from '../../src/host.ts';
 import { type Fallbacks, FallchainError } from '../../src/index.ts';
+import { NO_KEY } from '../../src/internal.ts';
 import { assertFallbacks } from '../arguments.ts';
 import { apiPromise } from './api-promise.ts';
 import { type CallDefaults, readCall } from './call-options.ts';

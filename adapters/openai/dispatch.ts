@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
-import { CHAIN_PROVIDER, walkCall } from '../../src/host.ts';
 import { attemptsOf, FallchainError } from '../../src/index.ts';
+import { CHAIN_PROVIDER, walkCall } from '../../src/internal.ts';
 import type { Routed } from './api-promise.ts';
 import { type Call, withoutCallCredentials } from './call-options.ts';
 import { chat } from './chat.ts';

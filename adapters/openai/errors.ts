@@ -1,6 +1,6 @@
 import { APIError, APIUserAbortError } from 'openai';
-import { attachAttempts, type Diagnosis, diagnose, diagnoseError } from '../../src/host.ts';
 import { attemptsOf } from '../../src/index.ts';
+import { attachAttempts, type Diagnosis, diagnose, diagnoseError } from '../../src/internal.ts';
 
 /** The bodies that came with status 200 in place of an answer. */
 const strayBodies = new WeakMap<object, unknown>();

@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
-import { attachAttempts } from '../../src/host.ts';
 import type { AttemptRecord } from '../../src/index.ts';
+import { attachAttempts } from '../../src/internal.ts';
 
 interface Runner {
   controller: AbortController;

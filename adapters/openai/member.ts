@@ -1,6 +1,6 @@
 import { AzureOpenAI, type ClientOptions, OpenAI } from 'openai';
-import type { Adopt } from '../../src/host.ts';
 import { FallchainError } from '../../src/index.ts';
+import type { Adopt } from '../../src/internal.ts';
 import { dropDefaultHeaders, NOTHING_INHERITED, optionsOf } from './environment.ts';
 import { headerRecord } from './headers.ts';
 

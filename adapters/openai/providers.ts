@@ -1,6 +1,5 @@
 import type { OpenAI } from 'openai';
 import QuickLRU from 'quick-lru';
-import { Binder, bindingError, type Chain, type ModelFactory, namedChain } from '../../src/host.ts';
 import {
   type Config,
   type Entry,
@@ -8,6 +7,7 @@ import {
   FallchainError,
   type RouteRequest,
 } from '../../src/index.ts';
+import { Binder, bindingError, type Chain, type ModelFactory, namedChain } from '../../src/internal.ts';
 import { assertNoLeak } from './environment.ts';
 import { adoptClient, assertClient, freshClient, type Transport } from './member.ts';
 
@@ -109,7 +109,7 @@ export class Providers {
   }
 
   #bind(entry: Entry): OpenAI {
-    const { routes, excluded } = this.#binder.lineup([entry]);
+    const { routes, excluded } = this.#binder.routeList([entry]);
     if (!routes[0]) throw bindingError(entry, `${excluded[0]?.skipped}.`);
     return routes[0].target;
   }

@@ -1,5 +1,5 @@
 import { Stream } from 'openai/core/streaming';
-import { attachAttempts } from '../../src/host.ts';
+import { attachAttempts } from '../../src/internal.ts';
 import type { Api, Reply } from './types.ts';
 
 function eventStream(api: Api, stream: Stream<unknown>): ReadableStream<Uint8Array> {

@@ -1,5 +1,12 @@
 import type { OpenAI } from 'openai';
-import type { Adjustments, CallRequest, Controls, Credentials, Diagnosis, Route } from '../../src/host.ts';
+import type {
+  Adjustments,
+  CallRequest,
+  Controls,
+  Credentials,
+  Diagnosis,
+  Route,
+} from '../../src/internal.ts';
 import { attemptBody, controlsOf } from './body.ts';
 import { type Call, withoutCallCredentials } from './call-options.ts';
 import { diagnoseFailure, reportedError, strayBodyError } from './errors.ts';

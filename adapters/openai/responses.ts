@@ -1,5 +1,5 @@
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
-import type { Signs } from '../../src/host.ts';
+import type { AnswerProgress } from '../../src/internal.ts';
 import { responsesHistory } from './history/responses.ts';
 import type { Api } from './types.ts';
 
@@ -17,7 +17,7 @@ function isOutput(item: ResponseOutputItem): boolean {
   }
 }
 
-function readAnswer(response: Response, signs: Signs): object | undefined {
+function readAnswer(response: Response, signs: AnswerProgress): object | undefined {
   const { status, usage } = response;
   if (usage) signs.usage = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
   if (status === 'failed') return response.error ?? { message: 'The response failed.' };
@@ -29,7 +29,7 @@ function readAnswer(response: Response, signs: Signs): object | undefined {
   return undefined;
 }
 
-function readEvent(event: ResponseStreamEvent, signs: Signs): object | undefined {
+function readEvent(event: ResponseStreamEvent, signs: AnswerProgress): object | undefined {
   if ('delta' in event) {
     if (event.delta) signs.output = true;
     return undefined;

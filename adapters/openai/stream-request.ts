@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import type { ChunkSource, StreamRequest } from '../../src/host.ts';
+import type { ChunkSource, StreamRequest } from '../../src/internal.ts';
 import { reportedError, strayBodyError } from './errors.ts';
 import type { Stamper } from './history/types.ts';
 import { ClientRequest } from './request.ts';

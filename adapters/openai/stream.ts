@@ -1,7 +1,7 @@
 import { type OpenAI, OpenAIError } from 'openai';
 import { Stream } from 'openai/core/streaming';
-import { attachAttempts, type Chain, StreamWalk } from '../../src/host.ts';
 import type { AttemptRecord } from '../../src/index.ts';
+import { attachAttempts, type Chain, StreamWalk } from '../../src/internal.ts';
 import { callersError } from './errors.ts';
 import type { ChunksRequest } from './stream-request.ts';
 import type { Reply, ResponseProps } from './types.ts';

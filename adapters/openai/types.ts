@@ -1,6 +1,6 @@
 import type { APIPromise, OpenAI } from 'openai';
-import type { AttemptContext, Signs } from '../../src/host.ts';
 import type { AttemptRecord } from '../../src/index.ts';
+import type { AnswerProgress, AttemptContext } from '../../src/internal.ts';
 import type { HistoryForm } from './history/types.ts';
 
 // Derived from the client's signatures, since the package does not export its internal types.
@@ -20,7 +20,7 @@ export interface Reply<Data = unknown> {
 }
 
 /** Notes in `signs` what an answer or chunk shows, and returns the error in it, if it holds one. */
-export type Reader = (piece: never, signs: Signs) => object | undefined;
+export type Reader = (piece: never, signs: AnswerProgress) => object | undefined;
 
 /** What differs between chat completions and Responses. */
 export interface Api {

@@ -1,6 +1,6 @@
 import { type ReadOptions, readConfig } from '../../integrations/node/read-config.ts';
-import { assertDispatchable, buildLineup } from '../../src/chains/lineup.ts';
 import { createRoute, type Route } from '../../src/chains/route.ts';
+import { assertDispatchable, buildRouteList } from '../../src/chains/route-list.ts';
 import { AUTO } from '../../src/config/chains.ts';
 import type { ChainConfig, Config, TimeSlot } from '../../src/config/types.ts';
 import { findChain } from '../../src/fallbacks.ts';
@@ -53,14 +53,14 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
   const child = isChild ? explainChild(config, parent, at, options) : undefined;
   const chain = child?.chain ?? parent;
   const entries = activeSlot(chain.timeSlots, at)?.chain ?? chain.entries;
-  const lineup = buildLineup(entries, (entry) => createRoute(entry, undefined, {}));
-  assertDispatchable(chain.id, lineup);
+  const routeList = buildRouteList(entries, (entry) => createRoute(entry, undefined, {}));
+  assertDispatchable(chain.id, routeList);
 
   // Unless its role has a chain, a child's routes follow its parent's slots.
   const timed = child?.reason === 'role-chain' ? chain : parent;
   const slot = activeSlot(timed.timeSlots, at);
   const week = timed.timeSlots.length > 0 ? weekOf(timed.timeSlots, at, zone) : undefined;
-  const routes = lineup.routes.map(describeRoute);
+  const routes = routeList.routes.map(describeRoute);
   const why = [slotReason(timed, slot), ...(child?.why ?? [])];
   const warnings = [...config.warnings, ...(child?.warnings ?? [])];
   const who = child ? `A child${child.role ? ` with the role ${child.role}` : ''} of` : 'A request on';
@@ -74,7 +74,7 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
       slot: slot?.name ?? null,
       child: child && { role: child.role, reason: child.reason, pinnedBy: child.pinnedBy },
       routes,
-      skipped: lineup.excluded,
+      skipped: routeList.excluded,
       why,
       warnings,
       week: week && describeWeek(week),
@@ -83,7 +83,7 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
     blocks: [
       styled('bold', `${who} chain ${parent.id}, ${when}`),
       ...routes.map(routeLine),
-      ...lineup.excluded.map(({ route, skipped }) => styled('dim', `  -  ${route}  skipped: ${skipped}`)),
+      ...routeList.excluded.map(({ route, skipped }) => styled('dim', `  -  ${route}  skipped: ${skipped}`)),
       '',
       ...why,
       ...(week ? ['', ...drawWeek(timed, week, at, zone)] : []),

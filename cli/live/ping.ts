@@ -3,8 +3,14 @@ import { chat } from '../../adapters/openai/chat.ts';
 import { isOpenAiUrl } from '../../adapters/openai/environment.ts';
 import { unwrap } from '../../src/classify/unwrap.ts';
 import { FallchainError } from '../../src/errors.ts';
-import { type AttemptContext, type CallRequest, diagnose, diagnoseError, NO_KEY } from '../../src/host.ts';
 import type { RawFailure } from '../../src/index.ts';
+import {
+  type AttemptContext,
+  type CallRequest,
+  diagnose,
+  diagnoseError,
+  NO_KEY,
+} from '../../src/internal.ts';
 
 const MAX_TOKENS = 16;
 const MAX_REPLY_BYTES = 1024 * 1024;

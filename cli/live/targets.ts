@@ -1,4 +1,4 @@
-import { undispatchable } from '../../src/chains/lineup.ts';
+import { undispatchable } from '../../src/chains/route-list.ts';
 import { normalizeEntries, resolveWildcards } from '../../src/config/entries.ts';
 import { chainLists } from '../../src/config/lists.ts';
 import type { Config, Entry } from '../../src/config/types.ts';

@@ -1,8 +1,8 @@
 import { routeRequestOf, showableVariable } from '../../src/chains/route-request.ts';
 import { routeName } from '../../src/config/entries.ts';
 import type { Entry } from '../../src/config/types.ts';
-import { buildLineup, createRoute, inlineChain, inlineFallbacks, walkCall } from '../../src/host.ts';
 import { type AttemptRecord, attemptsOf } from '../../src/index.ts';
+import { buildRouteList, createRoute, inlineChain, inlineFallbacks, walkCall } from '../../src/internal.ts';
 import { detailOf } from './detail.ts';
 import { type Endpoint, endpointOf, PING } from './ping.ts';
 
@@ -28,9 +28,9 @@ function outcomeOf(attempts: readonly AttemptRecord[]): Outcome {
 /** A chain of one: nothing to fall back to, but the repairs and failure codes of a real request. */
 async function ping({ provider, model }: Entry, endpoint: Endpoint, timeoutMs: number): Promise<Outcome> {
   const fallbacks = inlineFallbacks({ firstOutputTimeoutMs: Math.ceil(timeoutMs), logger: {} });
-  const lineup = (entries: readonly Entry[]) =>
-    buildLineup(entries, (entry) => createRoute(entry, endpoint, {}));
-  return walkCall(inlineChain(fallbacks, { lineup }, [{ provider, model }]), PING).then(
+  const routeList = (entries: readonly Entry[]) =>
+    buildRouteList(entries, (entry) => createRoute(entry, endpoint, {}));
+  return walkCall(inlineChain(fallbacks, { routeList }, [{ provider, model }]), PING).then(
     ({ attempts }) => outcomeOf(attempts),
     (error) => ({ ...outcomeOf(attemptsOf(error)), result: 'dead', detail: detailOf(error, endpoint) }),
   );

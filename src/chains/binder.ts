@@ -3,8 +3,8 @@ import { declaredLists } from '../config/lists.ts';
 import type { Config, Entry } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import type { Fallbacks } from '../fallbacks.ts';
-import { buildLineup, type Lineup } from './lineup.ts';
 import { createRoute, type ModelFacts, type Route } from './route.ts';
+import { buildRouteList, type RouteList } from './route-list.ts';
 import {
   assertApplied,
   bindingError,
@@ -24,20 +24,20 @@ export class Binder<Model, Target> {
   readonly #providers: Readonly<Record<string, ModelFactory<Model>>>;
   readonly #routes = new WeakMap<Entry, Route<Target> | string>();
   readonly #keys = new ProviderKeys();
-  readonly #lineups = new WeakMap<readonly Entry[], Lineup<Target>>();
+  readonly #routeLists = new WeakMap<readonly Entry[], RouteList<Target>>();
 
   constructor(adopt: Adopt<Model, Target>, providers: Readonly<Record<string, ModelFactory<Model>>> = {}) {
     this.#adopt = adopt;
     this.#providers = providers;
   }
 
-  lineup(entries: readonly Entry[]): Lineup<Target> {
-    let lineup = this.#lineups.get(entries);
-    if (!lineup) {
-      lineup = buildLineup(entries, (entry) => this.#route(entry));
-      this.#lineups.set(entries, lineup);
+  routeList(entries: readonly Entry[]): RouteList<Target> {
+    let routeList = this.#routeLists.get(entries);
+    if (!routeList) {
+      routeList = buildRouteList(entries, (entry) => this.#route(entry));
+      this.#routeLists.set(entries, routeList);
     }
-    return lineup;
+    return routeList;
   }
 
   /**
@@ -61,12 +61,12 @@ export class Binder<Model, Target> {
   }
 
   #bindAll(config: Config): Config {
-    for (const entries of declaredLists(config)) this.lineup(entries);
+    for (const entries of declaredLists(config)) this.routeList(entries);
     const { pin, fallbackProviders } = config.delegation ?? {};
     // These may learn their model only from a parent, but their provider can be checked now.
     if (Array.isArray(fallbackProviders))
       for (const entry of fallbackProviders) if (entry.model === WILDCARD) this.#factoryFor(entry);
-    if (pin?.provider && pin.model) this.lineup([{ ...pin, provider: pin.provider, model: pin.model }]);
+    if (pin?.provider && pin.model) this.routeList([{ ...pin, provider: pin.provider, model: pin.model }]);
     else if (pin?.provider) this.#factoryFor({ provider: pin.provider, model: WILDCARD });
     return config;
   }

@@ -8,6 +8,10 @@ export interface ModelFacts {
   endpoint?: string | undefined;
   /** The bare key, without a scheme such as `Bearer`. Only its hash is kept. */
   key?: string | undefined;
+  /** The base URL, where `endpoint` is left out or differs so that an earlier route id still holds. */
+  url?: string | undefined;
+  /** What else tells this route from others at its endpoint, such as a region, project or deployment. */
+  deployment?: string | undefined;
   contextWindow?: number | undefined;
   maxOutputTokens?: number | undefined;
 }
@@ -42,7 +46,7 @@ export function createRoute<Target>(entry: Entry, target: Target, facts: ModelFa
   const url = facts.endpoint ?? entry.baseUrl;
   const endpoint = url === undefined ? undefined : canonicalEndpoint(url);
   const account = facts.key ?? entry.keyEnv ?? entry.apiKey ?? entry.id;
-  const origin = digest(endpoint ?? entry.provider, account);
+  const origin = digest(endpoint ?? entry.provider, account, ...(facts.deployment ? [facts.deployment] : []));
   return {
     id: `${name}@${origin}${entry.id === undefined ? '' : `#${entry.id}`}`,
     name,

@@ -10,6 +10,7 @@ export const FAILURE_CODES = [
   'EMPTY_RESPONSE',
   'UNSUPPORTED_REASONING_EFFORT',
   'INVALID_REQUEST',
+  'INVALID_OUTPUT',
   'CONTENT_FILTER',
   'UNKNOWN',
 ] as const;
@@ -17,7 +18,7 @@ export const FAILURE_CODES = [
 export type FailureCode = (typeof FAILURE_CODES)[number];
 
 /** A request setting that a route can reject and the walk can repair. */
-export type Control = 'maxTokens' | 'reasoningEffort' | 'temperature';
+export type Control = 'maxTokens' | 'reasoningEffort' | 'temperature' | 'responseFormat';
 
 export type MaxTokensField = 'max_tokens' | 'max_completion_tokens';
 
@@ -57,4 +58,8 @@ export interface Diagnosis extends Classification {
   overAllowance?: boolean;
   /** The route refused earlier turns: a tool-call id, signature, item id or cache marker. */
   historyRejected?: boolean;
+  /** The provider's own clear signal, as against a reading of its words. Only this benches a route at once. */
+  certain?: boolean;
+  /** An `INVALID_REQUEST` that any model would refuse, or that hints at a policy. No other route is asked. */
+  endsWalk?: boolean;
 }

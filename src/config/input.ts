@@ -11,6 +11,8 @@ interface TimeLimitsInput {
   firstOutputTimeoutMs?: TimeLimitInput;
   /** Aborts a stream that is silent for this long between chunks. Off by default. */
   idleTimeoutMs?: TimeLimitInput;
+  /** Starts the next route beside an attempt that has been silent for this long. `auto` learns it. */
+  hedgeAfterMs?: TimeLimitInput | 'auto';
 }
 
 export interface PolicyInput extends TimeLimitsInput {
@@ -22,8 +24,14 @@ export interface PolicyInput extends TimeLimitsInput {
   recovery?: Policy['recovery'];
   /** `never` keeps a benched route last for the life of its scope. */
   revertPolicy?: Policy['revertPolicy'];
-  /** A request tries at most this many routes plus one. 8 by default. */
+  /** A request tries at most this many routes plus one. By default it may try each route once. */
   maxSwitchesPerStep?: number;
+  /** Bounds a whole call, and starts backups in time to meet it. Off by default. */
+  deadlineMs?: TimeLimitInput;
+  /** The next route finishes a stream that broke off. True by default. */
+  resume?: boolean;
+  /** Per-call headers and query parameters that may go to every route. */
+  sharedHeaders?: readonly string[];
   /** Further tries on the same route after `SERVER`, `TRANSPORT` or `RATE_LIMIT`. 0 by default. */
   retries?: number;
   /** `complete` holds a stream back until it has ended well. */

@@ -11,9 +11,13 @@ export const DEFAULT_POLICY: Policy = Object.freeze({
   cooldownMs: 300_000,
   recovery: 'adaptive',
   revertPolicy: 'cooldown-expiry',
-  maxSwitchesPerStep: 8,
+  maxSwitchesPerStep: Number.POSITIVE_INFINITY,
   firstOutputTimeoutMs: false,
   idleTimeoutMs: false,
+  hedgeAfterMs: 'auto',
+  deadlineMs: false,
+  resume: true,
+  sharedHeaders: Object.freeze([]),
   retries: 0,
   commit: 'first-output',
   fitHistory: true,
@@ -25,6 +29,7 @@ const DSH_POLICY: Policy = {
   ...DEFAULT_POLICY,
   triggerCodes: Object.freeze(['AUTH', 'QUOTA', 'RATE_LIMIT']),
   recovery: 'timer',
+  maxSwitchesPerStep: 8,
   requireOfficialTail: true,
 };
 

@@ -4,6 +4,9 @@ export const CHAIN_PROVIDER = 'FallbacksChain';
 /** Milliseconds, or `false` for no limit. */
 export type TimeLimit = number | false;
 
+/** When the next route starts beside an attempt that is silent: as learned, after milliseconds, or never. */
+export type HedgeDelay = 'auto' | number | false;
+
 /** What an entry may say about its route, in a file or beside a model object. */
 export interface RouteSettings {
   /** Tells twins apart in health keys. */
@@ -12,6 +15,11 @@ export interface RouteSettings {
   maxOutputTokens?: number;
   firstOutputTimeoutMs?: TimeLimit;
   idleTimeoutMs?: TimeLimit;
+  hedgeAfterMs?: HedgeDelay;
+  /** A pool member's share of the load. 1 by default. */
+  weight?: number;
+  /** Names the space of an embedding model's vectors. Members with the same name may stand in for each other. */
+  vectorSpace?: string;
   /** `false` accepts a stream that ends without a finish marker. */
   requireFinish?: boolean;
   /** Request options for this route alone, in the host's own spelling. */
@@ -27,6 +35,8 @@ export interface Entry extends RouteSettings {
   apiKey?: string;
   /** The host's model object, in an inline chain. Never set from a file. */
   instance?: object;
+  /** Neighbours with the same value are the members of one pool. */
+  pool?: string;
   /** The model was filled in for a `*`, so the provider may not have it. */
   fromWildcard?: boolean;
 }
@@ -59,6 +69,8 @@ export interface ChainConfig {
   label?: string;
   entries: readonly Entry[];
   timeSlots: readonly TimeSlot[];
+  /** The policy keys that stand on this chain. */
+  policy?: Partial<Policy>;
 }
 
 export interface RoleConfig {
@@ -100,6 +112,11 @@ export interface Policy {
   maxSwitchesPerStep: number;
   firstOutputTimeoutMs: TimeLimit;
   idleTimeoutMs: TimeLimit;
+  hedgeAfterMs: HedgeDelay;
+  deadlineMs: TimeLimit;
+  resume: boolean;
+  /** Per-call headers and query parameters that may go to any origin, in lower case. */
+  sharedHeaders: readonly string[];
   retries: number;
   commit: 'first-output' | 'complete';
   fitHistory: boolean;

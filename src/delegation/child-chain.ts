@@ -1,5 +1,5 @@
 import type { ChainSpec } from '../chains/chain.ts';
-import { undispatchable } from '../chains/lineup.ts';
+import { undispatchable } from '../chains/route-list.ts';
 import { normalizeEntries, resolveWildcards, routeName } from '../config/entries.ts';
 import { type PinInput, parsePin } from '../config/index.ts';
 import type { Delegation, Entry, Pin, RoleConfig } from '../config/types.ts';

@@ -1,5 +1,5 @@
-import type { Chain, LineupSource } from '../chains/chain.ts';
-import { assertDispatchable, type Lineup } from '../chains/lineup.ts';
+import type { Chain, RouteSource } from '../chains/chain.ts';
+import { assertDispatchable, type RouteList } from '../chains/route-list.ts';
 import { bindingError } from '../chains/route-request.ts';
 import { type PinInput, parsePin } from '../config/index.ts';
 import type { Config } from '../config/types.ts';
@@ -25,7 +25,7 @@ export interface Delegated extends Pick<ChildChain, 'routes' | 'reason' | 'pinne
 /** The `fallbackChains` that a dispatch goes through. */
 export interface Dispatcher<Target> {
   readonly fallbacks: Fallbacks;
-  readonly binder: LineupSource<Target>;
+  readonly binder: RouteSource<Target>;
   config(): Config;
 }
 
@@ -53,7 +53,11 @@ function sharingHealth(own: Fallbacks, parent: Fallbacks): Fallbacks {
 }
 
 /** The parent's provider name may mean another endpoint or account in our providers, so it alone proves nothing. */
-function assertSameProvider<Target>(parent: Lineup<Target>, child: Lineup<Target>, sameKey: boolean): void {
+function assertSameProvider<Target>(
+  parent: RouteList<Target>,
+  child: RouteList<Target>,
+  sameKey: boolean,
+): void {
   const [first] = parent.routes;
   const [head] = child.routes;
   if (!first || !head) return;
@@ -88,17 +92,17 @@ export function delegate<Target>(
   } = resolveChildChain({ parent: parentSpec, pin: dispatch.pin, role, delegation, now });
   for (const warning of warnings) fallbacks.logger.warn(warning);
 
-  const parentLineup = parent.binder.lineup(parent.fallbacks.entriesAt(parentSpec, now));
+  const parentLineup = parent.binder.routeList(parent.fallbacks.entriesAt(parentSpec, now));
   // An inherited chain keeps the parent's binding: our providers may give the same names to other accounts.
   const childBinder = decision.reason === 'parent-chain' ? parent.binder : binder;
-  const lineup = childBinder.lineup(fallbacks.entriesAt(spec, now));
-  assertDispatchable(spec.id, lineup);
+  const routeList = childBinder.routeList(fallbacks.entriesAt(spec, now));
+  assertDispatchable(spec.id, routeList);
   const pin = parsePin(dispatch.pin) ?? (decision.pinnedBy === 'delegation' ? delegation?.pin : undefined);
   const followsParent = decision.reason !== 'role-chain' && (pin?.provider ?? pin?.baseUrl) === undefined;
   // A parent that our own providers built is on their account, even if they rotate its keys.
   const isOurs = parent.binder === binder && !parentLineup.routes[0]?.entry.instance;
   const needsParentsKey = !isOurs && (pin?.keyEnv ?? pin?.apiKey) === undefined;
-  if (followsParent) assertSameProvider(parentLineup, lineup, needsParentsKey);
+  if (followsParent) assertSameProvider(parentLineup, routeList, needsParentsKey);
 
   const chain = {
     fallbacks: sharingHealth(fallbacks, parent.fallbacks),

@@ -1,6 +1,6 @@
 import { ATTACHMENTS_NOTE } from './attachments.ts';
 import type { Dialect } from './dialects.ts';
-import type { Fit, Turn } from './view.ts';
+import type { HistoryEdits, Turn } from './view.ts';
 
 /** How an adapter rewrites its host's messages. No method may change the message that it is given. */
 export interface Shapes<Message> {
@@ -17,10 +17,10 @@ export interface Shapes<Message> {
 
 export function fitMessages<Message>(
   messages: readonly Message[],
-  fit: Fit,
+  edits: HistoryEdits,
   shapes: Shapes<Message>,
 ): Message[] {
-  const { foreign, dialect, dropCacheMarkers } = fit;
+  const { foreign, dialect, dropCacheMarkers } = edits;
   const fitted: Message[] = [];
   let afterResult = false;
   const add = (message: Message, role: Turn['role']): void => {

@@ -1,14 +1,14 @@
 import { CallIds } from './call-ids.ts';
 import type { Dialect } from './dialects.ts';
-import type { Fit, Turn } from './view.ts';
+import type { HistoryEdits, Turn } from './view.ts';
 
 /** Decides, in one pass, what changes in a history so that a route of this dialect takes it. */
-export function planFit(
+export function planEdits(
   turns: readonly Turn[],
   isOwn: (turn: Turn, index: number) => boolean,
   dialect: Dialect,
   dropCacheMarkers: boolean,
-): Fit {
+): HistoryEdits {
   const ids = new CallIds(dialect.callId);
   let loopHasForeignCall = false;
   let afterResult = false;
@@ -41,7 +41,7 @@ export function planFit(
   };
 }
 
-/** What a fit does to one assistant turn, in a form that can be compared. It is empty if it does nothing. */
+/** What the edits do to one assistant turn, in a form that can be compared. It is empty if it does nothing. */
 export function effectOn(turn: Turn, ids: readonly string[] | undefined, dialect: Dialect): string {
   if (!ids || turn.role !== 'assistant') return '';
   return [

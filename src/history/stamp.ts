@@ -1,7 +1,7 @@
 import type { Route } from '../chains/route.ts';
 import { shortName } from './call-ids.ts';
 import { type Client, type Dialect, dialectOf } from './dialects.ts';
-import type { Fitting } from './view.ts';
+import type { AttemptHistory } from './view.ts';
 
 /** A route as the writer of turns. Routes with one stamp can read each other's turns as they are. */
 export interface Writer {
@@ -57,7 +57,7 @@ export const bears = (written: unknown, stamp: string): boolean =>
 export const stampedId = (id: string, stamp: string): string => `${id}${ID_SEPARATOR}${stamp}`;
 
 /** The first entry's ids stay bare, unless it is itself a chain whose stamp would pass for ours. */
-export const responseIdFor = (id: string, { stamp, isFirstEntry }: Fitting): string =>
+export const responseIdFor = (id: string, { stamp, isFirstEntry }: AttemptHistory): string =>
   isFirstEntry && !isStampedId(id) ? id : stampedId(id, stamp);
 
 export const isStampedId = (id: unknown): boolean => typeof id === 'string' && id.includes(ID_SEPARATOR);

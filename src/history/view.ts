@@ -37,11 +37,11 @@ export interface HistoryView<Target> {
   isAllBy(stamp: string, orUnstamped: boolean): boolean;
   /** One for each message, in order. */
   turns(): readonly Turn[];
-  needs(route: Route<Target>, lineup: readonly Route<Target>[]): readonly Need[];
+  needs(route: Route<Target>, routeList: readonly Route<Target>[]): readonly Need[];
 }
 
 /** What an adapter must change in the history for one attempt. */
-export interface Fit {
+export interface HistoryEdits {
   /**
    * By message index. A list marks a turn that another route wrote, or a result of its calls: remove what is
    * bound to that route, and use these ids in place of `Turn.callIds`.
@@ -55,13 +55,13 @@ export interface Fit {
 }
 
 /** How one attempt stands to the history. */
-export interface Fitting {
+export interface AttemptHistory {
   /** What the attempt's own turn is stamped with. */
   readonly stamp: string;
   /** Unstamped turns and ids are presumed to be this route's. */
   readonly isFirstEntry: boolean;
   /** Undefined when the request goes as it is. */
-  readonly fit: Fit | undefined;
+  readonly edits: HistoryEdits | undefined;
 }
 
 export const NO_CALLS: readonly string[] = [];

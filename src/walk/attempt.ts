@@ -2,9 +2,10 @@ import type { Route } from '../chains/route.ts';
 import type { Policy, TimeLimit } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import type { AttemptRecord, AttemptTelemetry } from '../events.ts';
-import type { Fitting } from '../history/view.ts';
+import type { AttemptHistory } from '../history/view.ts';
 import { callHook } from '../logger.ts';
-import type { Adjustments, AttemptContext, ChunkSource, Signs } from './request.ts';
+import { withoutCredentials } from './credentials.ts';
+import type { Adjustments, AnswerProgress, AttemptContext, ChunkSource } from './request.ts';
 import type { Visit } from './visit.ts';
 
 /** One try on one route. It owns the try's abort signal, its time limits and its open stream. */
@@ -13,9 +14,23 @@ export class Attempt<Target> implements AttemptContext<Target> {
   readonly route: Route<Target>;
   readonly signal: AbortSignal | undefined;
   readonly adjustments: Adjustments | undefined;
-  readonly fitting: Fitting | undefined;
+  readonly fitting: AttemptHistory | undefined;
   readonly sendsCredentials: boolean;
-  readonly signs: Signs = { output: false, finish: undefined, expectsFinish: false, usage: undefined };
+  readonly signs: AnswerProgress = {
+    output: false,
+    finish: undefined,
+    expectsFinish: false,
+    usage: undefined,
+    reasoningChunks: 0,
+    reasoningTokens: 0,
+    refusal: false,
+    unresumable: false,
+    providerToolRan: false,
+    headers: undefined,
+  };
+  readonly sharesOrigin: boolean = true;
+  readonly continuation = undefined;
+  state: unknown;
   readonly record: AttemptRecord;
   readonly startedAt: number;
   telemetry: AttemptTelemetry | undefined;
@@ -48,6 +63,10 @@ export class Attempt<Target> implements AttemptContext<Target> {
     this.#controller = streams || this.#firstOutputMs ? new AbortController() : undefined;
     this.signal = this.#controller?.signal ?? signal;
     if (this.#firstOutputMs) this.#expireIn(this.#firstOutputMs, 'gave no output within');
+  }
+
+  permitted<Value>(fields: Readonly<Record<string, Value>>): Readonly<Record<string, Value>> {
+    return this.sendsCredentials ? fields : withoutCredentials(fields);
   }
 
   get timesGaps(): boolean {

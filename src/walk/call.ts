@@ -1,15 +1,7 @@
 import type { Chain } from '../chains/chain.ts';
-import type { AttemptRecord } from '../events.ts';
 import type { Attempt } from './attempt.ts';
-import type { AttemptContext, CallRequest } from './request.ts';
+import type { CallRequest, Served } from './request.ts';
 import { Walk } from './walk.ts';
-
-/** Who answered, and what it took. */
-export interface Served<Target> {
-  readonly chainId: string;
-  readonly attempt: AttemptContext<Target>;
-  readonly attempts: AttemptRecord[];
-}
 
 /** Walks a chain for a call that returns its answer in one piece. */
 export async function walkCall<Target, Result>(

@@ -1,10 +1,10 @@
 import type { Chain } from '../chains/chain.ts';
-import type { Lineup } from '../chains/lineup.ts';
 import type { Route } from '../chains/route.ts';
+import type { RouteList } from '../chains/route-list.ts';
 import type { Candidate } from '../events.ts';
 import { boundedScope, type Ticket } from '../health/health.ts';
 import type { HealthRecord } from '../health/store.ts';
-import { Fitter } from '../history/fitter.ts';
+import { HistoryPlanner } from '../history/planner.ts';
 import { credentialOwner } from './credentials.ts';
 import { knownAdjustments } from './learned-limits.ts';
 import type { WalkRequest } from './request.ts';
@@ -13,10 +13,10 @@ import type { Visit } from './visit.ts';
 const NO_REPAIRS: readonly never[] = [];
 
 /** The declared one, not a time slot's: whose an unstamped turn is must not change with the hour. */
-function firstEntry<Target>(chain: Chain<Target>, lineup: Lineup<Target>): Route<Target> {
+function firstEntry<Target>(chain: Chain<Target>, routeList: RouteList<Target>): Route<Target> {
   const { entries, timeSlots } = chain.spec();
-  const declared = timeSlots.length > 0 ? chain.binder.lineup(entries).routes[0] : undefined;
-  return declared ?? (lineup.routes[0] as Route<Target>);
+  const declared = timeSlots.length > 0 ? chain.binder.routeList(entries).routes[0] : undefined;
+  return declared ?? (routeList.routes[0] as Route<Target>);
 }
 
 /** One request's position in its chain. It picks each route at the last moment, from the latest health. */
@@ -25,32 +25,33 @@ export class Cursor<Target> {
   passedOver: { route: Route<Target>; record: HealthRecord }[] | undefined;
   /** The routes that this request is done with, and why. */
   ruledOut: Map<Route<Target>, string> | undefined;
-  readonly lineup: Lineup<Target>;
-  readonly fitter: Fitter<Target> | undefined;
+  readonly routeList: RouteList<Target>;
+  readonly fitter: HistoryPlanner<Target> | undefined;
   readonly #chain: Chain<Target>;
   readonly #request: WalkRequest<Target, never>;
   readonly #scope: string;
   readonly #ownsCredentials: ((route: Route<Target>) => boolean) | undefined;
   #windowTooSmall = 0;
 
-  constructor(chain: Chain<Target>, lineup: Lineup<Target>, request: WalkRequest<Target, never>) {
+  constructor(chain: Chain<Target>, routeList: RouteList<Target>, request: WalkRequest<Target, never>) {
     const { scope } = chain.fallbacks.options;
-    this.lineup = lineup;
+    this.routeList = routeList;
     this.#chain = chain;
     this.#request = request;
     this.#scope = boundedScope(
       String(request.scope ?? (typeof scope === 'function' ? scope() : scope) ?? ''),
     );
-    this.#ownsCredentials = request.credentials && credentialOwner(chain, lineup.routes, request.credentials);
+    this.#ownsCredentials =
+      request.credentials && credentialOwner(chain, routeList.routes, request.credentials);
     const { config, store } = chain.fallbacks;
     if (request.history && config.policy.fitHistory)
-      this.fitter = new Fitter(request.history, firstEntry(chain, lineup), store);
+      this.fitter = new HistoryPlanner(request.history, firstEntry(chain, routeList), store);
   }
 
   /** The first healthy route left; failing that, the benched one that recovers soonest. */
   next(now: number): Visit<Target> | undefined {
     this.passedOver = undefined;
-    for (const route of this.lineup.routes) {
+    for (const route of this.routeList.routes) {
       if (this.ruledOut?.has(route)) continue;
       const misfit = this.#misfit(route);
       if (misfit) {
@@ -82,18 +83,18 @@ export class Cursor<Target> {
   }
 
   candidates(): Candidate[] {
-    const candidates = this.lineup.routes.map((route): Candidate => {
+    const candidates = this.routeList.routes.map((route): Candidate => {
       const benched = this.passedOver?.find((passed) => passed.route === route);
       const skipped = this.ruledOut?.get(route) ?? (benched && `benched: ${benched.record.code}`);
       return skipped ? { route: route.name, skipped } : { route: route.name };
     });
-    return [...candidates, ...this.lineup.excluded];
+    return [...candidates, ...this.routeList.excluded];
   }
 
   #misfit(route: Route<Target>): string | undefined {
     const tooSmall = route.contextWindow !== undefined && route.contextWindow <= this.#windowTooSmall;
     if (tooSmall) return 'context window too small';
-    return this.#request.misfit?.(route) ?? this.fitter?.misfit(route, this.lineup.routes);
+    return this.#request.misfit?.(route, true) ?? this.fitter?.misfit(route, this.routeList.routes);
   }
 
   /** A call with its own credentials has its own health, so it neither benches nor avoids the operator's. */

@@ -83,7 +83,7 @@ export class Recovery<Target, Answer> {
     const { diagnosis } = failure;
     if (diagnosis.code === 'TIMEOUT') attempt.visit.ticket.hungMs = attempt.record.durationMs;
     const booked = book(chain.fallbacks.health, attempt, diagnosis);
-    const isFirstEntry = route === cursor.lineup.routes[0];
+    const isFirstEntry = route === cursor.routeList.routes[0];
     if (isCallersOwnFault(attempt, diagnosis) || !isTrigger(policy, diagnosis, isFirstEntry)) return failure;
 
     const routesTried = this.#failures.push(failure);

@@ -1,5 +1,5 @@
 import type { Control, Diagnosis } from '../classify/types.ts';
-import type { Fitter } from '../history/fitter.ts';
+import type { HistoryPlanner } from '../history/planner.ts';
 import type { Failure } from './failure.ts';
 import type { Adjustments, Controls, WalkRequest } from './request.ts';
 import type { Visit } from './visit.ts';
@@ -62,7 +62,7 @@ export function repairVisit<Target>(
 export function repairHistory<Target>(
   visit: Visit<Target>,
   { diagnosis, error }: Failure<unknown>,
-  fitter: Fitter<Target> | undefined,
+  fitter: HistoryPlanner<Target> | undefined,
 ): { control: 'history'; description: string } | undefined {
   if (!diagnosis.historyRejected || !visit.fitting || visit.repaired.includes('history')) return undefined;
   const fitting = fitter?.repair(visit.route, visit.fitting, error);

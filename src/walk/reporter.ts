@@ -1,6 +1,6 @@
 import type { Chain } from '../chains/chain.ts';
-import { describeCandidates } from '../chains/lineup.ts';
 import type { Route } from '../chains/route.ts';
+import { describeCandidates } from '../chains/route-list.ts';
 import type { Diagnosis } from '../classify/types.ts';
 import type { AttemptRecord, SwitchEvent } from '../events.ts';
 import type { HealthRecord } from '../health/store.ts';
@@ -32,8 +32,8 @@ export class Reporter<Target> {
 
   /** Says why a request does not start on its first entry, unless a switch has said so already. */
   startedPast(to: Route<Target>): void {
-    const { lineup, ruledOut } = this.#cursor;
-    const first = lineup.routes[0];
+    const { routeList, ruledOut } = this.#cursor;
+    const first = routeList.routes[0];
     if (to === first || !(this.#announceBenched() || ruledOut)) return;
     this.#log('warn', `starting on ${to.name} instead of ${first?.name}; ${this.#list()}`);
   }

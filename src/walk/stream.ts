@@ -1,8 +1,7 @@
 import type { Chain } from '../chains/chain.ts';
 import { FallchainError } from '../errors.ts';
 import type { Attempt } from './attempt.ts';
-import type { Served } from './call.ts';
-import type { ChunkSource, StreamRequest } from './request.ts';
+import type { ChunkSource, Served, StreamRequest } from './request.ts';
 import { Walk } from './walk.ts';
 
 /** The most chunks held back from one attempt: before its first output, and in all under `commit: complete`. */

@@ -1,7 +1,7 @@
 import type { Route } from '../chains/route.ts';
 import type { Control } from '../classify/types.ts';
 import type { Ticket } from '../health/health.ts';
-import type { Fitting } from '../history/view.ts';
+import type { AttemptHistory } from '../history/view.ts';
 import type { Repair } from './learned-limits.ts';
 import type { Adjustments } from './request.ts';
 
@@ -11,7 +11,7 @@ export interface Visit<Target> {
   readonly ticket: Ticket;
   readonly sendsCredentials: boolean;
   adjustments: Adjustments | undefined;
-  fitting: Fitting | undefined;
+  fitting: AttemptHistory | undefined;
   repaired: readonly (Control | 'history')[];
   /** Repairs to remember if the route then answers. */
   unproven?: Repair[];

@@ -1,5 +1,5 @@
 import type { Chain } from '../chains/chain.ts';
-import { assertDispatchable, describeCandidates } from '../chains/lineup.ts';
+import { assertDispatchable, describeCandidates } from '../chains/route-list.ts';
 import { diagnoseError } from '../classify/index.ts';
 import type { Policy } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
@@ -36,14 +36,14 @@ export class Walk<Target, Answer> {
   /** Throws the guards' errors, before any attempt. */
   constructor(chain: Chain<Target>, request: WalkRequest<Target, never>, streams: boolean) {
     const spec = chain.spec();
-    const lineup = chain.binder.lineup(chain.fallbacks.entriesAt(spec, this.#now));
-    assertDispatchable(spec.id, lineup);
+    const routeList = chain.binder.routeList(chain.fallbacks.entriesAt(spec, this.#now));
+    assertDispatchable(spec.id, routeList);
     this.chainId = spec.id;
     this.policy = chain.fallbacks.config.policy;
     this.chain = chain;
     this.request = request;
     this.#streams = streams;
-    this.cursor = new Cursor(chain, lineup, request);
+    this.cursor = new Cursor(chain, routeList, request);
   }
 
   /**

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shortName } from '../../src/history/call-ids.ts';
-import { planFit } from '../../src/history/plan.ts';
+import { planEdits } from '../../src/history/plan.ts';
 
 const FORMATS = [/^[a-zA-Z0-9]{9}$/, /^[\w-]+$/, /^.{1,40}$/s];
 
@@ -19,7 +19,7 @@ const turnsOf = (calls) =>
   ]);
 
 const fitted = (turns, callId, isOwn = () => false) =>
-  planFit(turns, isOwn, { name: 'test', callId, reasoning: 'drop' }, false).foreign.map(
+  planEdits(turns, isOwn, { name: 'test', callId, reasoning: 'drop' }, false).foreign.map(
     (ids, at) => ids ?? turns[at].callIds,
   );
 

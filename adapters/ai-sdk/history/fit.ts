@@ -1,11 +1,11 @@
 import {
   ATTACHMENTS_LABEL,
+  type AttemptHistory,
   asksForBudget,
   CACHE_MARKER,
   type Dialect,
-  type Fit,
-  type Fitting,
   fitMessages,
+  type HistoryEdits,
   imageTypeOf,
   PORTABLE_FIELDS,
   REASONING_FIELDS,
@@ -13,7 +13,7 @@ import {
   thinksAdaptively,
   toolRecordText,
   withoutCacheMarker,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { AssistantPart, FilePart, Member, Message, Params, ProviderOptions } from '../types.ts';
 import { withBareIds, withoutStamps } from './stamps.ts';
 
@@ -149,14 +149,14 @@ const SHAPES: Shapes<Message> = {
   saying: (text) => ({ role: 'assistant', content: [{ type: 'text', text }] }),
 };
 
-function applyFit(params: Params, fit: Fit, member: Member): Params {
-  const fitted = { ...params, prompt: fitMessages(params.prompt, fit, SHAPES) };
-  return fit.pauseThinking ? withThinkingPaused(fitted, member) : fitted;
+function applyEdits(params: Params, edits: HistoryEdits, member: Member): Params {
+  const fitted = { ...params, prompt: fitMessages(params.prompt, edits, SHAPES) };
+  return edits.pauseThinking ? withThinkingPaused(fitted, member) : fitted;
 }
 
 /** The parameters of one attempt: the same object if nothing in them needs changing. */
-export function fitParams(params: Params, member: Member, fitting: Fitting | undefined): Params {
+export function fitParams(params: Params, member: Member, fitting: AttemptHistory | undefined): Params {
   const bare = withBareIds(params);
-  const fitted = fitting?.fit ? applyFit(bare, fitting.fit, member) : bare;
+  const fitted = fitting?.edits ? applyEdits(bare, fitting.edits, member) : bare;
   return member.relaysPrompt ? withoutStamps(fitted) : fitted;
 }

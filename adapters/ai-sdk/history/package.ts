@@ -1,4 +1,4 @@
-import type { Client } from '../../../src/host.ts';
+import type { Client } from '../../../src/internal.ts';
 import { ChainHandle } from '../chain-handle.ts';
 import type { AnyModel } from '../types.ts';
 

@@ -1,11 +1,11 @@
 import {
+  type AttemptHistory,
   addStamp,
   bareId,
-  type Fitting,
   HELD_OPTIONS,
   isStampedId,
   responseIdFor,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { GenerateResult, Message, Params, Part, ProviderOptions } from '../types.ts';
 
 // The SDK saves a part's `providerMetadata` in model and UI messages, and hands it back as `providerOptions`.
@@ -86,7 +86,7 @@ export class StreamStamper {
 }
 
 /** Marks the ids that a later request may continue from. */
-export function withStampedIds(metadata: Metadata, fitting: Fitting | undefined): Metadata {
+export function withStampedIds(metadata: Metadata, fitting: AttemptHistory | undefined): Metadata {
   if (!fitting) return metadata;
   let marked = metadata;
   for (const provider in metadata) {

@@ -9,7 +9,7 @@ import {
   type Route,
   type Turn,
   USER_TURN,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { AssistantPart, Member, Message, Params } from '../types.ts';
 import { needsOf, soleSummaryIn } from './needs.ts';
 import { continuesStampedId, stampOf } from './stamps.ts';
@@ -84,7 +84,7 @@ export class PromptView implements HistoryView<Member> {
     return prompt.map((message) => turnOf(message, soleSummary));
   }
 
-  needs(route: Route<Member>, lineup: readonly Route<Member>[]): Need[] {
-    return needsOf(this.#params, route, lineup);
+  needs(route: Route<Member>, routeList: readonly Route<Member>[]): Need[] {
+    return needsOf(this.#params, route, routeList);
   }
 }

@@ -1,5 +1,5 @@
 import type { BaseMessage } from '@langchain/core/messages';
-import { imageUrlOf, inputKindOf } from '../../../src/host.ts';
+import { imageUrlOf, inputKindOf } from '../../../src/internal.ts';
 
 /** A content block, in LangChain's standard form or in a provider's own. */
 export interface Block {

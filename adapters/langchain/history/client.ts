@@ -1,4 +1,4 @@
-import type { Client } from '../../../src/host.ts';
+import type { Client } from '../../../src/internal.ts';
 import { identityOf } from '../identity.ts';
 import { asConfigurable, builtBy } from '../structure.ts';
 import type { Member, Options } from '../types.ts';

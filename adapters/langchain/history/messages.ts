@@ -16,7 +16,7 @@ import {
   type Turn,
   USER_TURN,
   withoutCacheMarkers,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import { copyWith } from '../overlay.ts';
 import { asAttachment, attachmentsOf, type Block, blocksOf, hostedItemsOf } from './blocks.ts';
 

@@ -2,17 +2,17 @@ import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
 import type { AIMessage, BaseMessage } from '@langchain/core/messages';
 import {
   type Dialect,
-  type Fit,
+  type HistoryEdits,
   REASONING_FIELDS,
   signedContent,
   withoutThinkingBudget,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import { withParams } from '../controls.ts';
 import { isAdjustable } from '../identity.ts';
-import { overlaySenders } from '../tame.ts';
+import { overlaySenders } from '../no-retries.ts';
 import { reasoningOf } from './messages.ts';
 
-// What a fit needs that no message or call option can carry.
+// What the edits need that no message or call option can carry.
 
 interface WireMessage {
   role?: string;
@@ -72,12 +72,12 @@ function withMessages(model: BaseChatModel, change: (sent: WireMessage[]) => Wir
 const needsSupplement = ({ reasoning, callSignature }: Dialect): boolean =>
   reasoning === 'require' || callSignature !== undefined;
 
-export const changesModel = ({ dialect, pauseThinking }: Fit): boolean =>
+export const changesModel = ({ dialect, pauseThinking }: HistoryEdits): boolean =>
   pauseThinking || needsSupplement(dialect) || dialect.name === 'mistral';
 
 export function fitModel(
   model: BaseChatModel,
-  { dialect, pauseThinking }: Fit,
+  { dialect, pauseThinking }: HistoryEdits,
   messages: readonly BaseMessage[],
 ): BaseChatModel {
   if (!isAdjustable(model)) return model;

@@ -6,7 +6,7 @@ import {
   type Need,
   optionNeeds,
   toolNeeds,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { Options } from '../types.ts';
 import { attachmentsOf, type Block, blocksOf, soleSummaryIn } from './blocks.ts';
 import { stampOf } from './messages.ts';

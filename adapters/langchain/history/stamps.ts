@@ -1,10 +1,13 @@
-import { bareId, type Fitting, isStampedId, responseIdFor } from '../../../src/host.ts';
+import { type AttemptHistory, bareId, isStampedId, responseIdFor } from '../../../src/internal.ts';
 import type { Options } from '../types.ts';
 
 // A turn's stamp is part of `response_metadata.fallchain`, which no integration sends.
 
 /** Marks the id that a later call may continue from. */
-export function stampResponseId(metadata: Record<string, unknown>, fitting: Fitting | undefined): void {
+export function stampResponseId(
+  metadata: Record<string, unknown>,
+  fitting: AttemptHistory | undefined,
+): void {
   const { id } = metadata;
   if (fitting && typeof id === 'string' && id.startsWith('resp')) metadata.id = responseIdFor(id, fitting);
 }

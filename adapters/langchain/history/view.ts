@@ -3,13 +3,13 @@ import { ChatPromptValue } from '@langchain/core/prompt_values';
 import {
   bears,
   type Client,
-  type Fit,
   fitMessages,
+  type HistoryEdits,
   type HistoryView,
   type Need,
   type Route,
   type Turn,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { Member, Options } from '../types.ts';
 import type { Variant } from '../variants.ts';
 import { soleSummaryIn } from './blocks.ts';
@@ -68,8 +68,8 @@ export class MessagesView implements HistoryView<Member> {
     return model ? needsOf(this.#messages, this.clientOf(route), { ...bound, ...this.#options }) : [];
   }
 
-  fitted(fit: Fit): BaseMessage[] {
-    return fitMessages(this.#messages, fit, shapes);
+  fitted(edits: HistoryEdits): BaseMessage[] {
+    return fitMessages(this.#messages, edits, shapes);
   }
 
   /** The input that the messages came from, with these in their place. */

@@ -9,7 +9,7 @@ import {
   type Turn,
   USER_TURN,
   unmarkedMessage,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import { type Part, textOf } from './parts.ts';
 
 export interface ToolCall {

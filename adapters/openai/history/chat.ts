@@ -1,4 +1,10 @@
-import { type Fit, type InputKind, type Need, toolNeeds, withoutThinkingBudget } from '../../../src/host.ts';
+import {
+  type HistoryEdits,
+  type InputKind,
+  type Need,
+  toolNeeds,
+  withoutThinkingBudget,
+} from '../../../src/internal.ts';
 import type { Body } from '../types.ts';
 import { type ChatMessage, shapes, stampOf, turnOf, unstamped } from './chat-messages.ts';
 import type { HistoryForm, Stamper } from './types.ts';
@@ -32,7 +38,7 @@ function needsOf(body: Body, messages: readonly ChatMessage[]): Need[] {
 const asSystem = (message: ChatMessage): ChatMessage =>
   message.role === 'developer' ? { ...message, role: 'system' } : message;
 
-function fitSettings(body: Body, { dialect, pauseThinking }: Fit): Body {
+function fitSettings(body: Body, { dialect, pauseThinking }: HistoryEdits): Body {
   const fitted = pauseThinking ? withoutThinkingBudget(body) : body;
   return dialect.noDeveloperRole
     ? { ...fitted, messages: (body.messages as ChatMessage[]).map(asSystem) }

@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import { allRoutes, bareId, stampOfId, writerOf } from '../../../src/host.ts';
+import { allRoutes, bareId, stampOfId, writerOf } from '../../../src/internal.ts';
 import type { Providers } from '../providers.ts';
 import type { Body, FinalOptions } from '../types.ts';
 import { chatHistory } from './chat.ts';

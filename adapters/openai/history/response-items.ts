@@ -10,7 +10,7 @@ import {
   type Turn,
   USER_TURN,
   unmarkedMessage,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import { type Part, textOf } from './parts.ts';
 
 /** An item of a response's input or output. */

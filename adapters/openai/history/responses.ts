@@ -1,4 +1,4 @@
-import { type InputKind, type Need, optionNeeds, stampedId, toolNeeds } from '../../../src/host.ts';
+import { type InputKind, type Need, optionNeeds, stampedId, toolNeeds } from '../../../src/internal.ts';
 import type { Body } from '../types.ts';
 import type { Part } from './parts.ts';
 import { heldBy, type Item, shapes, stampOf, turnOf, unstamped } from './response-items.ts';

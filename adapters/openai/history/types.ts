@@ -1,4 +1,4 @@
-import type { Client, Fit, Need, Shapes, Turn } from '../../../src/host.ts';
+import type { Client, HistoryEdits, Need, Shapes, Turn } from '../../../src/internal.ts';
 import type { Body } from '../types.ts';
 
 /** Adds its route's stamp to a provider's answer, or to each chunk of one stream, in place. */
@@ -14,7 +14,7 @@ export interface HistoryForm<Message> {
   unstamped(message: Message): Message;
   turnOf(message: Message, at: number, messages: readonly Message[]): Turn;
   needsOf(body: Body, messages: readonly Message[]): Need[];
-  /** What a fit changes outside the history. */
-  fitSettings?(body: Body, fit: Fit): Body;
+  /** What the edits change outside the history. */
+  fitSettings?(body: Body, edits: HistoryEdits): Body;
   stamper(stamp: string): Stamper;
 }

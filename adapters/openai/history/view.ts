@@ -1,9 +1,9 @@
 import type { OpenAI } from 'openai';
 import { isObject } from '../../../src/classify/read.ts';
 import {
+  type AttemptHistory,
   bareId,
   type Client,
-  type Fitting,
   fitMessages,
   type HistoryView,
   isStampedId,
@@ -11,7 +11,7 @@ import {
   type Turn,
   withoutCacheMarker,
   withoutCacheMarkers,
-} from '../../../src/host.ts';
+} from '../../../src/internal.ts';
 import type { Body } from '../types.ts';
 import type { HistoryForm, Stamper } from './types.ts';
 
@@ -68,25 +68,25 @@ export class BodyHistory implements HistoryView<OpenAI> {
   }
 
   /** `body` with this history in the form that is sent: fitted if it must be, and always without stamps. */
-  sendable(body: Body, fitting?: Fitting): Body {
+  sendable(body: Body, fitting?: AttemptHistory): Body {
     const { field, shapes, stampOf, unstamped, fitSettings } = this.#form;
-    const fit = fitting?.fit;
+    const edits = fitting?.edits;
     const previous = body.previous_response_id;
     let sent = isStampedId(previous) ? { ...body, previous_response_id: bareId(previous as string) } : body;
-    if (fit?.dropCacheMarkers) {
+    if (edits?.dropCacheMarkers) {
       sent = withoutCacheMarker(sent);
       if (Array.isArray(sent.tools)) sent = { ...sent, tools: withoutCacheMarkers(sent.tools) };
     }
-    if (body[field] !== this.#messages || !(fit || this.#hasStamps)) return sent;
-    let messages = fit ? fitMessages(this.#messages, fit, shapes) : this.#messages;
+    if (body[field] !== this.#messages || !(edits || this.#hasStamps)) return sent;
+    let messages = edits ? fitMessages(this.#messages, edits, shapes) : this.#messages;
     if (this.#hasStamps)
       messages = messages.map((each) => (stampOf(each) === undefined ? each : unstamped(each)));
     sent = { ...sent, [field]: messages };
-    return fit && fitSettings ? fitSettings(sent, fit) : sent;
+    return edits && fitSettings ? fitSettings(sent, edits) : sent;
   }
 
   /** The first entry's answers get no stamp, so that they can be sent through any client. */
-  stamperFor(fitting: Fitting | undefined): Stamper | undefined {
+  stamperFor(fitting: AttemptHistory | undefined): Stamper | undefined {
     return fitting && !fitting.isFirstEntry ? this.#form.stamper(fitting.stamp) : undefined;
   }
 }

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import { FAILURE_CODES } from '../../classify/types.ts';
 import { folded } from '../near-miss.ts';
 import { converted, listOf, optional, section } from './structure.ts';
-import { flag, milliseconds, oneOf, textOr, timeLimit, wholeNumber } from './values.ts';
+import { flag, hedgeDelay, milliseconds, name, oneOf, textOr, timeLimit, wholeNumber } from './values.ts';
 
 export const TRIGGER_CODES: readonly string[] = ['ALL', ...FAILURE_CODES];
 const CODE_BY_SPELLING = new Map(TRIGGER_CODES.map((code) => [folded(code), code]));
@@ -27,6 +27,10 @@ export const timeLimitShape = {
     timeLimit,
     'Aborts a stream that is silent for this long between chunks. Off by default.',
   ),
+  hedgeAfterMs: optional(
+    hedgeDelay,
+    'Starts the next route beside an attempt that has been silent for this long. "auto", the default, learns it.',
+  ),
 };
 
 export const policyShape = {
@@ -39,9 +43,18 @@ export const policyShape = {
   ),
   maxSwitchesPerStep: optional(
     wholeNumber(0),
-    'A request tries at most this many routes plus one. 8 by default.',
+    'A request tries at most this many routes plus one. By default it may try each route once.',
   ),
   ...timeLimitShape,
+  deadlineMs: optional(
+    timeLimit,
+    'Bounds a whole call, and starts backups in time to meet it. Off by default.',
+  ),
+  resume: optional(flag, 'The next route finishes a stream that broke off. True by default; unused on dsh.'),
+  sharedHeaders: optional(
+    converted(listOf(name), (names) => names.map((header) => header.toLowerCase())),
+    'Per-call headers and query parameters that may go to every route.',
+  ),
   retries: optional(
     wholeNumber(0),
     'Further tries on the same route after SERVER, TRANSPORT or RATE_LIMIT. 0 by default.',

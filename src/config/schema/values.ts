@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { didYouMean, folded } from '../near-miss.ts';
-import type { TimeLimit } from '../types.ts';
+import type { HedgeDelay, TimeLimit } from '../types.ts';
 import { converted, tidied } from './structure.ts';
 
 /** A longer delay overflows `setTimeout`, which then fires at once. */
@@ -64,6 +64,23 @@ export const timeLimit: z.ZodMiniType<TimeLimit> = converted(
     ),
   ),
   (limit) => (limit === 'off' || limit === 0 ? false : limit),
+);
+
+const HEDGE_MESSAGE = `must be "auto", "off" or a number of milliseconds up to ${LONGEST_TIMER_MS}`;
+
+/** Unlike a time limit, 0 is not off: both routes start together. */
+export const hedgeDelay: z.ZodMiniType<HedgeDelay> = converted(
+  tidied(
+    (value) => (lowered(value) === 'auto' ? 'auto' : toBoolean(toNumber(value))),
+    z.union(
+      [
+        z.number().check(z.gte(0, HEDGE_MESSAGE), z.lte(LONGEST_TIMER_MS, HEDGE_MESSAGE)),
+        z.literal([false, 'off', 'auto'], HEDGE_MESSAGE),
+      ],
+      HEDGE_MESSAGE,
+    ),
+  ),
+  (delay) => (delay === 'off' ? false : delay),
 );
 
 /** One of a few words, in any letter case. */

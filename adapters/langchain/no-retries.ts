@@ -64,7 +64,7 @@ function handlingRejections(sender: BaseChatModel): object | undefined {
 }
 
 /** A view of the model that never retries by itself and hides no error. */
-export function tame(model: BaseChatModel): BaseChatModel {
+export function withoutRetries(model: BaseChatModel): BaseChatModel {
   // Other models get only the call option `maxRetries: 0`.
   if (!isAdjustable(model)) return model;
   return overlaySenders(model, (sender) => ({

@@ -5,7 +5,7 @@ import type { Candidate } from '../events.ts';
 import type { Route } from './route.ts';
 
 /** A list of entries, bound: the routes in order, and the entries that can never be tried. */
-export interface Lineup<Target> {
+export interface RouteList<Target> {
   readonly routes: readonly Route<Target>[];
   readonly excluded: readonly Candidate[];
 }
@@ -17,10 +17,10 @@ export function undispatchable(entry: Entry): string | undefined {
 }
 
 /** `bind` returns the entry's route, or the reason that it has none. */
-export function buildLineup<Target>(
+export function buildRouteList<Target>(
   entries: readonly Entry[],
   bind: (entry: Entry) => Route<Target> | string,
-): Lineup<Target> {
+): RouteList<Target> {
   const routes: Route<Target>[] = [];
   const excluded: Candidate[] = [];
   const twins = new Map<string, number>();
@@ -37,7 +37,7 @@ export function buildLineup<Target>(
   return { routes, excluded };
 }
 
-export function assertDispatchable(chainId: string, { routes, excluded }: Lineup<unknown>): void {
+export function assertDispatchable(chainId: string, { routes, excluded }: RouteList<unknown>): void {
   if (routes.length > 0) return;
   if (excluded.length === 0) {
     throw new FallchainError('EMPTY_EFFECTIVE_CHAIN', `The chain ${chainId} has no entries at this moment.`);

@@ -1,12 +1,12 @@
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { AIMessageChunk, BaseMessage, UsageMetadata } from '@langchain/core/messages';
 import type { ChatGeneration } from '@langchain/core/outputs';
-import type { Signs } from '../../src/host.ts';
+import type { AnswerProgress } from '../../src/internal.ts';
 
 type Fields = Record<string, unknown>;
 
 /** LangChain's normalised finish reasons, and the raw ones of integrations that give no others. */
-const FINISHES: ReadonlyMap<string, Signs['finish']> = new Map([
+const FINISHES: ReadonlyMap<string, AnswerProgress['finish']> = new Map([
   ...['length', 'context_exceeded', 'max_tokens', 'model_length'].map((reason) => [reason, 'limit'] as const),
   ...['content_filter', 'refusal', 'safety', 'prohibited_content', 'blocklist', 'recitation', 'spii'].map(
     (reason) => [reason, 'filtered'] as const,
@@ -15,7 +15,7 @@ const FINISHES: ReadonlyMap<string, Signs['finish']> = new Map([
 
 const WORDED_BLOCKS = ['text', 'text_delta', 'reasoning', 'thinking'];
 
-function finishOf(reason: unknown): Signs['finish'] {
+function finishOf(reason: unknown): AnswerProgress['finish'] {
   if (typeof reason !== 'string' || reason === '' || reason === 'error') return undefined;
   return FINISHES.get(reason.toLowerCase()) ?? 'stop';
 }
@@ -24,10 +24,13 @@ const reasonIn = (fields: Fields | undefined): unknown =>
   fields &&
   (fields.normalized_finish_reason ?? fields.finish_reason ?? fields.finishReason ?? fields.stop_reason);
 
-export const finishIn = ({ message, generationInfo }: Omit<ChatGeneration, 'text'>): Signs['finish'] =>
+export const finishIn = ({
+  message,
+  generationInfo,
+}: Omit<ChatGeneration, 'text'>): AnswerProgress['finish'] =>
   finishOf(reasonIn(generationInfo) ?? reasonIn(message.response_metadata));
 
-export const finishOfEvent = (event: ChatModelStreamEvent): Signs['finish'] =>
+export const finishOfEvent = (event: ChatModelStreamEvent): AnswerProgress['finish'] =>
   event.event === 'message-finish'
     ? finishOf(event.normalizedFinishReason ?? event.finishReason ?? event.reason)
     : undefined;
@@ -59,14 +62,14 @@ export function eventIsOutput(event: ChatModelStreamEvent): boolean {
 }
 
 /** Chunks carry increments, which LangChain adds up. */
-function addUsage(signs: Signs, usage: Partial<UsageMetadata>): void {
+function addUsage(signs: AnswerProgress, usage: Partial<UsageMetadata>): void {
   signs.usage = {
     inputTokens: (signs.usage?.inputTokens ?? 0) + (usage.input_tokens ?? 0),
     outputTokens: (signs.usage?.outputTokens ?? 0) + (usage.output_tokens ?? 0),
   };
 }
 
-export function noteGeneration(generation: Omit<ChatGeneration, 'text'>, signs: Signs): void {
+export function noteGeneration(generation: Omit<ChatGeneration, 'text'>, signs: AnswerProgress): void {
   const message = generation.message as AIMessageChunk;
   // A tool that the provider runs may have had effects by the time it reports progress.
   signs.output ||= hasOutput(message) || generation.generationInfo?.tool_outputs !== undefined;
@@ -74,7 +77,7 @@ export function noteGeneration(generation: Omit<ChatGeneration, 'text'>, signs: 
   if (message.usage_metadata) addUsage(signs, message.usage_metadata);
 }
 
-export function noteEvent(event: ChatModelStreamEvent, signs: Signs): void {
+export function noteEvent(event: ChatModelStreamEvent, signs: AnswerProgress): void {
   signs.output ||= eventIsOutput(event);
   signs.finish ??= finishOfEvent(event);
   if ('usage' in event && event.usage) {

@@ -1,0 +1,29 @@
+/** `fallchain/host`, and what only the bundled adapters need. It is no public entry. */
+export { type Adopt, Binder, type ModelFactory } from './chains/binder.ts';
+export { allRoutes, type Chain, type ChainSpec, inlineChain, namedChain } from './chains/chain.ts';
+export { createRoute, type ModelFacts, type Route } from './chains/route.ts';
+export { buildRouteList, type RouteList } from './chains/route-list.ts';
+export { bindingError, NO_KEY, type RouteRequest } from './chains/route-request.ts';
+export { diagnose, diagnoseError } from './classify/index.ts';
+export type { Diagnosis } from './classify/types.ts';
+export { parseRouteSettings } from './config/index.ts';
+export { CHAIN_PROVIDER } from './config/types.ts';
+export { delegate } from './delegation/delegate.ts';
+export {
+  childInstructions,
+  describeSubagentTool,
+  type SubagentOptions,
+  TASK_DESCRIPTION,
+} from './delegation/subagent-tool.ts';
+export { inlineFallbacks } from './fallbacks.ts';
+export * from './history/index.ts';
+export { attachAttempts } from './walk/attempts-of.ts';
+export { walkCall } from './walk/call.ts';
+export {
+  type Credentials,
+  findCredentials,
+  isCredentialHeader,
+  withoutCredentials,
+} from './walk/credentials.ts';
+export type * from './walk/request.ts';
+export { assertHoldable, StreamWalk } from './walk/stream.ts';
