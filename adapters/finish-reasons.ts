@@ -15,7 +15,7 @@ export interface FinishFault {
 const FILTERED =
   /filter|safe|guardrail|moderat|prohibit|block|refus|recitation|spii|\bpii\b|sensitive|toxic|policy|violat|censor|armor|jailbreak|harm|abuse|nsfw|copyright|flagged|\brisk/;
 const FAULT =
-  /error|fail|fault\b|exception|malformed|invalid|unexpected|insufficient|missing|overload|unavailable|abort|cancel|interrupt|disconnect|time ?out|timed out|time limit|deadline|rate limit|throttl|quota|resource|capacity|too many|crash/;
+  /error|fail|\bfault|exception|malformed|invalid|unexpected|insufficient|missing|overload|unavailable|abort|cancel|interrupt|disconnect|time ?out|timed out|time limit|deadline|rate limit|throttl|quota|resource|capacity|too many|crash/;
 /** `ERROR_LIMIT` is Cohere's name for a full context window. */
 const LIMIT = /length|max\w* (?:\w+ )?tokens?|token limit|context|truncat|^(?:error )?limit$/;
 /** Some servers put these on each chunk before the last. */
