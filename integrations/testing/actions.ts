@@ -9,7 +9,11 @@ export type Action =
 
 export function head(status: number, stream: boolean, headers?: Record<string, string>): Action {
   const type = stream ? 'text/event-stream' : 'application/json';
-  return { do: 'head', status, headers: { 'content-type': type, ...headers } };
+  return {
+    do: 'head',
+    status,
+    headers: { 'content-type': type, ...Object.fromEntries(new Headers(headers)) },
+  };
 }
 
 export function wait(ms: number | undefined): Action[] {

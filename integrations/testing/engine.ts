@@ -1,6 +1,7 @@
 import { head } from './actions.ts';
 import { plan } from './plan.ts';
 import { type Playback, play, type Sink } from './play.ts';
+import { readResume } from './resume.ts';
 import { answer } from './steps.ts';
 import type { FixedStep, MockControls, MockOptions, MockRequest, Scripts, Step } from './types.ts';
 import { anthropic } from './wires/anthropic.ts';
@@ -81,7 +82,8 @@ export class Engine implements MockControls {
     const { promise: closed, resolve } = Promise.withResolvers<void>();
     const stream = Boolean(fromPath?.stream ?? body.stream);
     const progress = { at: Date.now(), chunksSent: 0, hungUp: false, closed };
-    const request: MockRequest = { ...incoming, model, wire: wire.name, stream, body, ...progress };
+    const resume = readResume(body);
+    const request: MockRequest = { ...incoming, model, wire: wire.name, stream, body, resume, ...progress };
     this.#note(request);
     const actions = plan(this.#nextStep(request), wire, request, ++this.#serial);
     this.openResponses++;

@@ -27,7 +27,7 @@ function errorBody({ kind, message, status, body }: ErrorStep, wire: Wire): Reco
 
 function* plainActions(step: AnswerStep | FaultStep, wire: Wire, reply: Reply): Generator<Action> {
   yield* wait(step.firstTokenMs);
-  yield head(200, false);
+  yield head(200, false, step.headers);
   if (step.type === 'answer') return yield serialise(wire.plain(reply));
   if (step.type === 'streamError') return yield serialise(errorBody(step.error, wire));
   if (step.type === 'bookkeeping') return yield* bookkeeping(step, () => '\n');
@@ -48,18 +48,20 @@ function* breakConnection(step: FaultStep): Generator<Action> {
   if (step.type === 'cut') yield { do: 'destroy' };
 }
 
-function isDue({ after }: FaultStep, next: Frame, outputs: number): boolean {
+function isDue({ after }: FaultStep, last: Frame | undefined, next: Frame, outputs: number): boolean {
   if (after === 'request' || after === 'headers' || next.role === 'finish') return true;
   if (after === 'preamble' || after === 0) return next.role === 'output';
-  return outputs >= (after === 'text' ? 1 : after);
+  if (after === 'text') return outputs >= 1;
+  return typeof after === 'number' ? outputs >= after : last?.reaches === after;
 }
 
 function* streamActions(step: AnswerStep | FaultStep, wire: Wire, reply: Reply): Generator<Action> {
-  yield head(200, true);
+  yield head(200, true, step.headers);
   let fault = step.type === 'answer' ? undefined : step;
   let outputs = 0;
+  let last: Frame | undefined;
   for (const frame of wire.frames(reply)) {
-    if (fault && isDue(fault, frame, outputs)) {
+    if (fault && isDue(fault, last, frame, outputs)) {
       yield* breakConnection(fault);
       if (fault.type === 'streamError') yield sse(wire.errorFrame(errorBody(fault.error, wire)));
       if (fault.type === 'bookkeeping') yield* bookkeeping(fault, () => sse(wire.keepAlive(reply)));
@@ -70,6 +72,7 @@ function* streamActions(step: AnswerStep | FaultStep, wire: Wire, reply: Reply):
     }
     if (frame.role === 'output') yield* wait(outputs++ ? step.gapMs : step.firstTokenMs);
     yield sse(frame);
+    last = frame;
   }
 }
 

@@ -10,6 +10,8 @@ export interface MockRequest {
   readonly rawBody: string;
   // biome-ignore lint/suspicious/noExplicitAny: tests reach into bodies of four different shapes
   readonly body: Record<string, any>;
+  /** On a request to go on with a broken answer: the text so far, and the words to repeat. */
+  readonly resume?: { readonly delivered: string; readonly quote: string };
   /** `Date.now()` on arrival. */
   readonly at: number;
   /** Body chunks written so far. It stops growing while the client does not read. */
@@ -20,22 +22,56 @@ export interface MockRequest {
   readonly closed: Promise<void>;
 }
 
+/** A list is streamed in exactly those pieces. */
+export type Pieces = string | readonly string[];
+
 export interface ToolCall {
   name: string;
   input?: unknown;
+  /** Sent as it is in place of `input`, so it need not be JSON. */
+  arguments?: Pieces;
   id?: string;
 }
 
+/** A tool that the provider ran itself: an MCP call, or on Gemini code execution. OpenAI chat has none. */
+export interface ProviderTool {
+  name: string;
+  input?: unknown;
+  output?: string;
+}
+
+/** How a model takes a request to go on. */
+export type OnResume =
+  | 'obey'
+  | 'restart'
+  | 'skipQuote'
+  | 'leadingSpace'
+  | 'quoted'
+  | 'tagged'
+  | 'repeatThenRestart'
+  | 'repeatThenRefuse'
+  | 'refuse';
+
 export interface Answer {
   /** By default `Answer from <model>.`, or nothing beside reasoning or tool calls. */
-  text?: string;
-  /** How many pieces the text is streamed in. Default 3. */
+  text?: Pieces;
+  /** How many pieces a `text` that is one string is streamed in. Default 3. */
   chunks?: number;
-  reasoning?: string;
+  reasoning?: Pieces;
   /** The thinking signature, encrypted reasoning or thought signature, by wire. */
   signature?: string;
   toolCalls?: ToolCall[];
-  usage?: { input: number; output: number };
+  /** Reported before the text. */
+  providerTools?: ProviderTool[];
+  /** Ends as a refusal. Only OpenAI's wires carry these words. */
+  refusal?: string;
+  /** Default `obey`: repeat the quotation, then say the rest of `text`. */
+  onResume?: OnResume;
+  /** `reasoning` is a part of `output`. */
+  usage?: { input: number; output: number; reasoning?: number };
+  /** Sent as it is. On Responses it is the reason why the response is incomplete. */
+  finishReason?: string;
+  headers?: Record<string, string>;
   /** End as an answer that ran into the output limit. */
   truncated?: boolean;
   /** Wait before the headers. */
@@ -72,8 +108,11 @@ export interface AnswerStep extends Answer {
   type: 'answer';
 }
 
+/** The first piece of reasoning, the first piece of a tool call's arguments, or a provider's tool having run. */
+export type Milestone = 'reasoning' | 'toolArguments' | 'providerTool';
+
 /** The last thing that goes well. `text` is one output chunk, and a number is that many. */
-export type FaultPoint = 'request' | 'headers' | 'preamble' | 'text' | number;
+export type FaultPoint = 'request' | 'headers' | 'preamble' | 'text' | Milestone | number;
 
 export interface FaultOptions extends Answer {
   /** Wait at that point before the fault. */

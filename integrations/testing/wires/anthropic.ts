@@ -1,8 +1,8 @@
 import type { Reply } from '../reply.ts';
-import type { ErrorKind } from '../types.ts';
+import type { ErrorKind, Milestone } from '../types.ts';
 import { type Frame, typedFrame, type Wire, type WireError } from './wire.ts';
 
-const STOP_REASONS = { stop: 'end_turn', tools: 'tool_use', length: 'max_tokens' };
+const STOP_REASONS = { stop: 'end_turn', tools: 'tool_use', length: 'max_tokens', refusal: 'refusal' };
 const INVALID = 'invalid_request_error';
 
 const ERRORS: Record<ErrorKind, [status: number, type: string, message: string]> = {
@@ -22,11 +22,18 @@ interface Block {
   whole: object;
   blank: object;
   opensAs: Frame['role'];
-  deltas: Iterable<[Frame['role'], object]>;
+  deltas: Iterable<[Frame['role'], object, Milestone?]>;
+  /** What has happened once the block has closed. */
+  reaches?: Milestone;
 }
 
-function* textDeltas({ pieces }: Reply): Block['deltas'] {
-  for (const text of pieces) yield ['output', { type: 'text_delta', text }];
+function* deltas(
+  pieces: Iterable<string>,
+  type: string,
+  field: string,
+  reaches?: Milestone,
+): Block['deltas'] {
+  for (const piece of pieces) yield ['output', { type, [field]: piece }, reaches];
 }
 
 function* blocks(reply: Reply): Generator<Block> {
@@ -37,25 +44,32 @@ function* blocks(reply: Reply): Generator<Block> {
       blank: { thinking: '', signature: '' },
       opensAs: 'bookkeeping',
       deltas: [
-        ['output', { type: 'thinking_delta', thinking }],
+        ...deltas(reply.reasoningPieces, 'thinking_delta', 'thinking', 'reasoning'),
         ['bookkeeping', { type: 'signature_delta', signature }],
       ],
     };
+  }
+  for (const { id, name, input, output } of reply.providerTools) {
+    const use = { type: 'mcp_tool_use', id: `mcptoolu_${id}`, name, server_name: 'mock', input };
+    const content = [{ type: 'text', text: output }];
+    const result = { type: 'mcp_tool_result', tool_use_id: use.id, is_error: false, content };
+    yield { whole: use, blank: {}, opensAs: 'output', deltas: [] };
+    yield { whole: result, blank: {}, opensAs: 'output', deltas: [], reaches: 'providerTool' };
   }
   if (text) {
     yield {
       whole: { type: 'text', text },
       blank: { text: '' },
       opensAs: 'bookkeeping',
-      deltas: textDeltas(reply),
+      deltas: deltas(reply.pieces, 'text_delta', 'text'),
     };
   }
-  for (const { id, name, input, json } of reply.toolCalls) {
+  for (const { id, name, input, pieces } of reply.toolCalls) {
     yield {
       whole: { type: 'tool_use', id, name, input },
       blank: { input: {} },
       opensAs: 'output',
-      deltas: [['output', { type: 'input_json_delta', partial_json: json }]],
+      deltas: deltas(pieces, 'input_json_delta', 'partial_json', 'toolArguments'),
     };
   }
 }
@@ -73,12 +87,21 @@ function started({ id, model, usage }: Reply): object {
   };
 }
 
+function stopReason(reply: Reply): string {
+  return reply.finishReason ?? STOP_REASONS[reply.finish];
+}
+
+function outputUsage({ usage: { output, reasoning } }: Reply): object {
+  const details = reasoning === undefined ? undefined : { thinking_tokens: reasoning };
+  return { output_tokens: output, output_tokens_details: details };
+}
+
 function plain(reply: Reply): object {
   return {
     ...started(reply),
     content: Array.from(blocks(reply), (block) => block.whole),
-    stop_reason: STOP_REASONS[reply.finish],
-    usage: { input_tokens: reply.usage.input, output_tokens: reply.usage.output },
+    stop_reason: stopReason(reply),
+    usage: { input_tokens: reply.usage.input, ...outputUsage(reply) },
   };
 }
 
@@ -89,14 +112,16 @@ function keepAlive(): Frame {
 function* frames(reply: Reply): Generator<Frame> {
   yield typedFrame('bookkeeping', 'message_start', { message: started(reply) });
   yield keepAlive();
-  for (const [index, { whole, blank, opensAs, deltas }] of [...blocks(reply)].entries()) {
+  for (const [index, { whole, blank, opensAs, ...block }] of [...blocks(reply)].entries()) {
     yield typedFrame(opensAs, 'content_block_start', { index, content_block: { ...whole, ...blank } });
-    for (const [role, delta] of deltas) yield typedFrame(role, 'content_block_delta', { index, delta });
-    yield typedFrame('bookkeeping', 'content_block_stop', { index });
+    for (const [role, delta, reaches] of block.deltas) {
+      yield { ...typedFrame(role, 'content_block_delta', { index, delta }), reaches };
+    }
+    yield { ...typedFrame('bookkeeping', 'content_block_stop', { index }), reaches: block.reaches };
   }
   yield typedFrame('finish', 'message_delta', {
-    delta: { stop_reason: STOP_REASONS[reply.finish], stop_sequence: null },
-    usage: { output_tokens: reply.usage.output },
+    delta: { stop_reason: stopReason(reply), stop_sequence: null },
+    usage: outputUsage(reply),
   });
   yield typedFrame('finish', 'message_stop');
 }

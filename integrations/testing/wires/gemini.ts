@@ -1,5 +1,5 @@
 import type { Reply } from '../reply.ts';
-import type { ErrorKind } from '../types.ts';
+import type { ErrorKind, Milestone } from '../types.ts';
 import type { Frame, Wire, WireError } from './wire.ts';
 
 const ERRORS: Record<Exclude<ErrorKind, 'filter'>, [status: number, name: string, message: string]> = {
@@ -13,7 +13,9 @@ const ERRORS: Record<Exclude<ErrorKind, 'filter'>, [status: number, name: string
   invalid: [400, 'INVALID_ARGUMENT', 'One of the fields in this request is not valid.'],
 };
 
-function* parts(reply: Reply, pieces: Iterable<string>): Generator<object> {
+const FINISH_REASONS = { stop: 'STOP', tools: 'STOP', length: 'MAX_TOKENS', refusal: 'SAFETY' };
+
+function* parts(reply: Reply): Generator<[part: object, reaches?: Milestone]> {
   // The signature rides on the first function call, or else on the first text.
   let signature = reply.signature || undefined;
   const signed = (part: object): object => {
@@ -21,16 +23,21 @@ function* parts(reply: Reply, pieces: Iterable<string>): Generator<object> {
     signature = undefined;
     return { ...part, thoughtSignature };
   };
-  if (reply.reasoning) yield { text: reply.reasoning, thought: true };
-  for (const text of pieces) yield reply.toolCalls.length ? { text } : signed({ text });
+  for (const text of reply.reasoningPieces) yield [{ text, thought: true }, 'reasoning'];
+  for (const { name, output } of reply.providerTools) {
+    yield [{ executableCode: { language: 'PYTHON', code: `${name}()` } }];
+    yield [{ codeExecutionResult: { outcome: 'OUTCOME_OK', output } }, 'providerTool'];
+  }
+  for (const text of reply.pieces) yield [reply.toolCalls.length ? { text } : signed({ text })];
   for (const { id, name, input } of reply.toolCalls)
-    yield signed({ functionCall: { id, name, args: input } });
+    yield [signed({ functionCall: { id, name, args: input } }), 'toolArguments'];
 }
 
 function response(reply: Reply, content: object[], finished: boolean): object {
   const { input } = reply.usage;
   const output = finished ? reply.usage.output : 0;
-  const reason = reply.finish === 'length' ? 'MAX_TOKENS' : 'STOP';
+  const thoughts = finished ? reply.usage.reasoning : undefined;
+  const reason = reply.finishReason ?? FINISH_REASONS[reply.finish];
   return {
     candidates: [
       {
@@ -39,15 +46,27 @@ function response(reply: Reply, content: object[], finished: boolean): object {
         index: 0,
       },
     ],
-    usageMetadata: { promptTokenCount: input, candidatesTokenCount: output, totalTokenCount: input + output },
+    usageMetadata: {
+      promptTokenCount: input,
+      candidatesTokenCount: output - (thoughts ?? 0),
+      thoughtsTokenCount: thoughts,
+      totalTokenCount: input + output,
+    },
     modelVersion: reply.model,
     responseId: reply.id,
   };
 }
 
+function plain(reply: Reply): object {
+  const pieces = reply.text ? [reply.text] : [];
+  const reasoningPieces = reply.reasoning ? [reply.reasoning] : [];
+  const content = Array.from(parts({ ...reply, pieces, reasoningPieces }), ([part]) => part);
+  return response(reply, content, true);
+}
+
 function* frames(reply: Reply): Generator<Frame> {
-  for (const part of parts(reply, reply.pieces))
-    yield { role: 'output', data: response(reply, [part], false) };
+  for (const [part, reaches] of parts(reply))
+    yield { role: 'output', reaches, data: response(reply, [part], false) };
   yield { role: 'finish', data: response(reply, [], true) };
 }
 
@@ -61,7 +80,7 @@ function error(kind: ErrorKind, message?: string, status?: number): WireError {
 export const gemini: Wire = {
   name: 'gemini',
   path: /\/models\/(?<model>.+):(?:generateContent|(?<stream>streamGenerateContent))$/,
-  plain: (reply) => response(reply, [...parts(reply, reply.text ? [reply.text] : [])], true),
+  plain,
   frames,
   keepAlive: (reply) => ({ role: 'bookkeeping', data: response(reply, [], false) }),
   error,

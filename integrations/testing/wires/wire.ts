@@ -1,9 +1,10 @@
 import type { Reply } from '../reply.ts';
-import type { ErrorKind, WireName } from '../types.ts';
+import type { ErrorKind, Milestone, WireName } from '../types.ts';
 
 /** One server-sent event. `finish` marks those that say the answer is whole. */
 export interface Frame {
   role: 'bookkeeping' | 'output' | 'finish';
+  reaches?: Milestone;
   event?: string;
   /** A string is sent as it is, anything else as JSON. */
   data: unknown;
@@ -28,6 +29,10 @@ export interface Wire {
 /** A frame for wires that repeat the event's name in its `type` field. */
 export function typedFrame(role: Frame['role'], type: string, fields: object = {}): Frame {
   return { role, event: type, data: { type, ...fields } };
+}
+
+export function reaching(reaches: Milestone, frame: Frame): Frame {
+  return { ...frame, reaches };
 }
 
 export function unixSeconds(): number {
