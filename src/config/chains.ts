@@ -1,7 +1,9 @@
 import { normalizeEntries, WILDCARD } from './entries.ts';
 import { hasHermesFallbacks, hermesEntries } from './hermes.ts';
+import { triggerCodeWarnings, writtenPolicy } from './policy.ts';
 import type { Findings, Path } from './problems.ts';
 import type { WrittenConfig } from './schema/config.ts';
+import { withoutUndefined } from './schema/structure.ts';
 import type { WrittenSlot } from './schema/time-slot.ts';
 import { CHAIN_PROVIDER, type ChainConfig, type Entry, type TimeSlot } from './types.ts';
 
@@ -21,13 +23,22 @@ function checkedEntries(written: readonly Entry[], path: Path, { warnings }: Fin
 
 function slotsOf(
   written: readonly WrittenSlot[],
+  own: readonly Entry[],
   at: Path,
   defaultTz: string | undefined,
   findings: Findings,
 ): TimeSlot[] {
-  return written.map((slot, index) => {
+  return written.flatMap(({ exclusive = true, ...slot }, index): TimeSlot | [] => {
     const path = [...at, index];
-    const chain = checkedEntries(slot.chain, [...path, 'chain'], findings);
+    if (slot.chain.length === 0) {
+      findings.warnings.push({ path, message: 'has no entries, so it is passed over' });
+      return [];
+    }
+    const chain = checkedEntries(
+      exclusive ? slot.chain : [...slot.chain, ...own],
+      [...path, 'chain'],
+      findings,
+    );
     if (slot.kind === 'preset') return { ...slot, chain };
     const tz = slot.tz ?? defaultTz;
     if (tz === undefined)
@@ -75,7 +86,7 @@ function importedAuto(
       [rootChain.length > 0 || entries.length === 0 ? 'rootChain' : hermesKey],
       findings,
     ),
-    timeSlots: slotsOf(timeSlots, ['timeSlots'], tz, findings),
+    timeSlots: slotsOf(timeSlots, entries, ['timeSlots'], tz, findings),
   };
 }
 
@@ -89,11 +100,19 @@ export function checkUniqueIds(items: readonly { id: string }[], at: Path, { pro
 }
 
 export function chainsOf(written: WrittenConfig, tz: string | undefined, findings: Findings): ChainConfig[] {
-  const declared = (written.chains ?? []).map(({ entries = [], timeSlots = [], ...names }, index) => ({
-    ...names,
-    entries: checkedEntries(entries, ['chains', index, 'entries'], findings),
-    timeSlots: slotsOf(timeSlots, ['chains', index, 'timeSlots'], tz, findings),
-  }));
+  const declared = (written.chains ?? []).map((chain, index): ChainConfig => {
+    const { id, label, entries = [], timeSlots = [] } = chain;
+    const at = ['chains', index];
+    const policy = writtenPolicy(chain, written);
+    findings.warnings.push(...triggerCodeWarnings(policy.triggerCodes, at).slice(0, 20));
+    return withoutUndefined({
+      id,
+      label,
+      entries: checkedEntries(entries, [...at, 'entries'], findings),
+      timeSlots: slotsOf(timeSlots, entries, [...at, 'timeSlots'], tz, findings),
+      policy: Object.keys(policy).length > 0 ? policy : undefined,
+    });
+  });
   checkUniqueIds(declared, ['chains'], findings);
   const auto = importedAuto(written, tz, findings);
   return auto ? [auto, ...declared] : declared;

@@ -11,10 +11,10 @@ export function itemsOf(value: unknown, at: Path): [item: unknown, path: Path][]
   return Array.isArray(value) ? Array.from(value, (item, index) => [item, [...at, index]]) : [[value, at]];
 }
 
-/** Gives the entry as a list of one, or else an empty list, and adds the reasons to `faults`. */
+/** Gives the entry, or the members of a pool. Otherwise gives an empty list, and adds the reasons to `faults`. */
 export function readEntry(item: unknown, at: Path, faults: ConfigProblem[]): Entry[] {
   const result = hermesEntrySchema.safeParse(item);
-  if (result.success) return [result.data];
+  if (result.success) return result.data;
   for (const problem of problemsOf(result.error.issues, at)) faults.push(problem);
   return [];
 }

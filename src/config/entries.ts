@@ -7,6 +7,11 @@ export function routeName(entry: Pick<Entry, 'provider' | 'model'>): string {
   return `${entry.provider}/${entry.model}`;
 }
 
+/** A route as it is shown to people. Ids and stamps use `routeName`. */
+export function routeLabel(entry: Pick<Entry, 'provider' | 'model' | 'id'>): string {
+  return entry.id === undefined ? routeName(entry) : `${routeName(entry)}#${entry.id}`;
+}
+
 /** A base URL in the form in which two of them are compared. */
 function comparableUrl(baseUrl: string): string {
   let end = baseUrl.length;

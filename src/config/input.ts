@@ -1,10 +1,13 @@
 import type { FailureCode } from '../classify/types.ts';
 import type { Policy, RouteSettings, SlotPreset } from './types.ts';
 
-type TimeLimitInput = number | false | 'off';
+/** Milliseconds, or a time such as `500ms`, `20s`, `5m` or `1h`. */
+export type Duration = number | `${number}${'ms' | 's' | 'm' | 'h'}`;
 
-/** Our codes are offered for completion; a host's raw codes are accepted too. */
-type TriggerCode = 'all' | FailureCode | (string & {});
+type TimeLimitInput = Duration | false | 'off';
+
+/** Our codes are offered for completion; a host's raw codes and HTTP statuses are accepted too. */
+type TriggerCode = 'all' | FailureCode | number | (string & {});
 
 interface TimeLimitsInput {
   /** Aborts an attempt that has produced no output after this long. Off by default. */
@@ -19,7 +22,7 @@ export interface PolicyInput extends TimeLimitsInput {
   /** The codes that switch routes. All but `INVALID_REQUEST` and `CONTENT_FILTER` by default. */
   triggerCodes?: TriggerCode | readonly TriggerCode[];
   /** How long a failed route stays benched. 300000 by default. */
-  cooldownMs?: number;
+  cooldownMs?: Duration;
   /** `adaptive` by default, or `timer` when `cooldownMs` is set. */
   recovery?: Policy['recovery'];
   /** `never` keeps a benched route last for the life of its scope. */
@@ -58,9 +61,17 @@ export interface EndpointInput {
 export interface RouteSettingsInput extends Omit<RouteSettings, keyof TimeLimitsInput>, TimeLimitsInput {}
 
 /** `provider/model`, `provider/*`, or the same with settings. */
-export type EntryInput = string | ({ provider: string; model: string } & EndpointInput & RouteSettingsInput);
+type RouteInput = string | ({ provider: string; model: string } & EndpointInput & RouteSettingsInput);
 
-export type TimeSlotInput = { name?: string; chain: readonly EntryInput[] } & (
+/** A route, or a pool of routes that share the load. */
+export type EntryInput = RouteInput | { pool: readonly RouteInput[] };
+
+export type TimeSlotInput = {
+  name?: string;
+  chain: readonly EntryInput[];
+  /** `false` lets the chain's own entries follow the slot's. That is the default on dsh only. */
+  exclusive?: boolean;
+} & (
   | { kind?: 'preset'; preset: SlotPreset }
   | {
       kind?: 'custom';
@@ -74,7 +85,7 @@ export type TimeSlotInput = { name?: string; chain: readonly EntryInput[] } & (
     }
 );
 
-export interface ChainInput {
+export interface ChainInput extends Omit<PolicyInput, 'presets'> {
   id: string;
   label?: string;
   entries?: readonly EntryInput[];

@@ -1,5 +1,5 @@
 import { nearMiss } from './near-miss.ts';
-import type { ConfigProblem } from './problems.ts';
+import type { ConfigProblem, Path } from './problems.ts';
 import { parseWith } from './schema/check.ts';
 import { policySchema, policyShape, TRIGGER_CODES, type WrittenPolicy } from './schema/policy.ts';
 import type { Policy } from './types.ts';
@@ -35,30 +35,30 @@ const DSH_POLICY: Policy = {
 
 export const POLICY_KEYS = Object.keys(policyShape) as (keyof Policy)[];
 
-export function policyOf(written: WrittenPolicy, host: Host): Policy {
-  const policy = { ...(host === 'dsh' ? DSH_POLICY : DEFAULT_POLICY) };
+/** The policy keys that are set. `outer` holds those of the config around a chain. */
+export function writtenPolicy(written: WrittenPolicy, outer: WrittenPolicy = {}): Partial<Policy> {
+  const policy: Partial<Policy> = {};
   // Whoever sets a cooldown expects a failed route to stay out that long, which `adaptive` does not promise.
-  if (written.cooldownMs !== undefined) policy.recovery = 'timer';
+  if (written.cooldownMs !== undefined) policy.recovery = outer.recovery ?? 'timer';
   for (const key of POLICY_KEYS) {
     if (written[key] !== undefined) (policy as Record<string, unknown>)[key] = written[key];
   }
   return policy;
 }
 
+export function policyOf(written: WrittenPolicy, host: Host): Policy {
+  return { ...(host === 'dsh' ? DSH_POLICY : DEFAULT_POLICY), ...writtenPolicy(written) };
+}
+
 /** Any code is allowed, since hosts have their own, but a slip would silently never match. */
-export function triggerCodeWarnings(codes: readonly string[] | undefined): ConfigProblem[] {
+export function triggerCodeWarnings(codes: readonly string[] | undefined, at: Path = []): ConfigProblem[] {
   const warnings: ConfigProblem[] = [];
-  const path = ['triggerCodes'];
+  const path = [...at, 'triggerCodes'];
   if (codes?.length === 0) warnings.push({ path, message: 'is empty, so no failure switches routes' });
   for (const code of codes ?? []) {
     const meant = nearMiss(code, TRIGGER_CODES);
     if (meant && meant !== code)
       warnings.push({ path, message: `${code} is no code of ours; did you mean ${meant}?` });
-    if (/^\d{3}$/.test(code))
-      warnings.push({
-        path,
-        message: `${code} is an HTTP status; name a code, such as RATE_LIMIT or SERVER`,
-      });
   }
   return warnings;
 }

@@ -26,6 +26,7 @@ function ownChain(
       ...slot,
       chain: normalizeEntries([...own, ...slot.chain]),
     })),
+    ...(tail?.policy && { policy: tail.policy }),
   };
 }
 

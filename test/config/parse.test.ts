@@ -114,7 +114,7 @@ test.each([
     'did you mean "Auto"',
   ],
   [{ recovery: 'halfopn' }, ['recovery'], 'did you mean "half-open"'],
-  [{ cooldownMs: '5m' }, ['cooldownMs'], 'milliseconds'],
+  [{ cooldownMs: '5 fortnights' }, ['cooldownMs'], 'milliseconds'],
   [{ idleTimeoutMs: 2 ** 31 }, ['idleTimeoutMs'], 'up to'],
   [{ retries: 1.5 }, ['retries'], 'whole number'],
   [{ tz: 'Europe/Berln' }, ['tz'], 'did you mean "Europe/Berlin"'],
@@ -142,7 +142,6 @@ test.each([
   [withEntries('FallbacksChain/Auto'), 'only other chains'],
   [withSlot({ start: '1:00', end: '1:00' }), 'never holds'],
   [{ triggerCodes: ['RATE_LIMT'] }, 'did you mean RATE_LIMIT'],
-  [{ triggerCodes: [429] }, 'HTTP status'],
   [{ colour: 'red' }, 'unknown key'],
 ])('accepts %j with a warning', (input, warning) => {
   expect(parseConfig(input).warnings).toEqual([expect.stringContaining(warning)]);

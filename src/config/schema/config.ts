@@ -11,6 +11,8 @@ import { flag, name, text } from './values.ts';
 
 const timeSlots = listOf(timeSlotSchema);
 
+const { presets: _wholeConfigOnly, ...chainPolicyShape } = policyShape;
+
 const chain = section({
   id: noted(
     converted(name, (id) => id),
@@ -19,6 +21,7 @@ const chain = section({
   label: optional(text, 'For display only.'),
   entries: optional(entriesSchema, 'The routes, in the order in which they are tried.'),
   timeSlots: optional(timeSlots, 'Windows of time with other entries. The first that holds wins.'),
+  ...chainPolicyShape,
 });
 
 /** `chains: { Auto: [...] }` is a natural guess, and deserves better than "unknown key". */

@@ -1,11 +1,22 @@
 import * as z from 'zod/mini';
 import { WILDCARD } from '../entries.ts';
+import { NESTED_POOL, poolFault, poolOf, STRAY_WEIGHT } from '../pools.ts';
 import type { Entry } from '../types.ts';
 import { endpointShape, isHermesKey, withEndpoint } from './endpoint.ts';
 import { timeLimitShape } from './policy.ts';
 import { requestOptions } from './request-options.ts';
-import { converted, type ForeignKeys, listOf, noted, optional, type Refuse, section } from './structure.ts';
-import { flag, name, wholeNumber } from './values.ts';
+import {
+  converted,
+  type ForeignKeys,
+  isMapping,
+  listOf,
+  noted,
+  optional,
+  type Refuse,
+  section,
+  tidied,
+} from './structure.ts';
+import { flag, name, positiveNumber, wholeNumber } from './values.ts';
 
 const ENTRY_FORM = 'must be "provider/model" or a mapping with provider and model';
 
@@ -39,13 +50,17 @@ const routeSettingsShape = {
   contextWindow: optional(wholeNumber(1), "The model's context window, in tokens."),
   maxOutputTokens: optional(wholeNumber(1), 'The most output tokens to ask this route for.'),
   ...timeLimitShape,
+  weight: optional(positiveNumber, "A pool member's share of the load. 1 by default."),
+  vectorSpace: optional(name, 'Embedding models with the same vector space may stand in for each other.'),
   requireFinish: optional(flag, 'False accepts a stream that ends without a finish marker.'),
   options: optional(requestOptions, "Request options for this route alone, in the host's own spelling."),
 };
 
 export const routeSettingsSchema = section(routeSettingsShape);
 
-function entryWith(isForeign: ForeignKeys): z.ZodMiniType<Entry> {
+const isPool = (value: unknown): boolean => isMapping(value) && Object.hasOwn(value, 'pool');
+
+function routeWith(isForeign: ForeignKeys): z.ZodMiniType<Entry> {
   const shape = {
     provider: providerName,
     model: converted(name, checkModel),
@@ -58,13 +73,41 @@ function entryWith(isForeign: ForeignKeys): z.ZodMiniType<Entry> {
   );
 }
 
-const entry = noted(entryWith(isHermesKey), {
-  id: 'entry',
-  description:
-    'A route: "provider/model", "provider/*" for the model before it on another provider, or a mapping.',
+/** One item of a list: a route, or the members of a pool. */
+function itemWith(route: z.ZodMiniType<Entry>): z.ZodMiniType<Entry[]> {
+  const member = z.pipe(
+    z.transform((value, payload) => {
+      if (isPool(value)) payload.issues.push({ code: 'custom', message: NESTED_POOL, input: undefined });
+      return value;
+    }),
+    route,
+  );
+  const members = optional(listOf(member), 'Routes that share the load.');
+  const pool = converted(section({ pool: members }), ({ pool = [] }, refuse) => {
+    const fault = poolFault(pool);
+    return fault ? refuse(fault, 'pool') : poolOf(pool);
+  });
+  const lone = converted(route, (entry, refuse) =>
+    entry.weight === undefined ? [entry] : refuse(STRAY_WEIGHT, 'weight'),
+  );
+  // Each branch sees only its own kind of item, so that its faults are the ones reported.
+  return z.union([
+    tidied((value) => (isPool(value) ? value : null), pool),
+    tidied((value) => (isPool(value) ? null : value), lone),
+  ]);
+}
+
+const route = noted(routeWith(isHermesKey), {
+  id: 'route',
+  description: '"provider/model", "provider/*" for the model before it on another provider, or a mapping.',
 });
 
-export const entriesSchema: z.ZodMiniType<Entry[]> = noted(listOf(entry), { id: 'entries' });
+const entry = noted(itemWith(route), { id: 'entry', description: 'A route, or a pool of routes.' });
 
-/** An entry in one of hermes' own lists, where any key may turn up. */
-export const hermesEntrySchema = entryWith(() => true);
+export const entriesSchema: z.ZodMiniType<Entry[]> = noted(
+  converted(listOf(entry), (items) => items.flat()),
+  { id: 'entries' },
+);
+
+/** An item of one of hermes' own lists, where any key may turn up. */
+export const hermesEntrySchema = itemWith(routeWith(() => true));

@@ -34,7 +34,10 @@ export const timeLimitShape = {
 };
 
 export const policyShape = {
-  triggerCodes: optional(triggerCodes, 'The failure codes that switch to the next route, or "all".'),
+  triggerCodes: optional(
+    triggerCodes,
+    'The failure codes or HTTP statuses that switch to the next route, or "all".',
+  ),
   cooldownMs: optional(milliseconds, 'How long a failed route stays benched. 300000 by default.'),
   recovery: optional(oneOf('timer', 'half-open', 'adaptive'), 'How a benched route comes back.'),
   revertPolicy: optional(

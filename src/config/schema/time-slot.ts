@@ -4,7 +4,7 @@ import { didYouMean } from '../near-miss.ts';
 import type { CustomSlot, PresetSlot } from '../types.ts';
 import { entriesSchema } from './entry.ts';
 import { converted, listOf, noted, optional, section } from './structure.ts';
-import { name, oneOf, textOr } from './values.ts';
+import { flag, name, oneOf, textOr } from './values.ts';
 
 const DAY_MINUTES = 24 * 60;
 const TIME = /^(\d{1,2})(?:[:：]([0-5]\d)(?::00)?)?\s?([ap]m)?$/i;
@@ -57,20 +57,25 @@ const slotMapping = section({
   end: optional(timeOfDay, 'The first minute after the window, as HH:mm. It may lie past midnight.'),
   days: optional(listOf(day), 'The local days on which the window holds; 0 is Sunday. Every day by default.'),
   tz: optional(timeZone, "This window's time zone, in place of the config's tz."),
-  chain: optional(entriesSchema, "The entries that replace the chain's own during the window."),
+  chain: optional(entriesSchema, 'The entries in force during the window.'),
+  exclusive: optional(
+    flag,
+    "False lets the chain's own entries follow. False by default on dsh, true elsewhere.",
+  ),
 });
 
 /** A slot that may still need the config's time zone. */
-export type WrittenSlot = PresetSlot | (Omit<CustomSlot, 'tz'> & { tz: string | undefined });
+export type WrittenSlot = (PresetSlot | (Omit<CustomSlot, 'tz'> & { tz: string | undefined })) & {
+  exclusive: boolean | undefined;
+};
 
 const slot = converted(slotMapping, (written, refuse): WrittenSlot => {
-  const { preset, start, end, days = [], tz, chain } = written;
-  if (chain === undefined) return refuse('is missing', 'chain');
+  const { preset, start, end, days = [], tz, chain = [], exclusive } = written;
   if ((written.kind ?? (preset ? 'preset' : 'custom')) === 'preset') {
     if (preset === undefined) return refuse('is missing', 'preset');
     const extra = days.length > 0 ? 'days' : (['start', 'end', 'tz'] as const).find((key) => key in written);
     if (extra) return refuse("a preset's window is fixed; use a custom slot for one of your own", extra);
-    return { kind: 'preset', preset, name: written.name ?? preset, chain };
+    return { kind: 'preset', preset, name: written.name ?? preset, chain, exclusive };
   }
   if (preset !== undefined) return refuse('a custom slot takes no preset', 'preset');
   if (start === undefined || end === undefined)
@@ -84,6 +89,7 @@ const slot = converted(slotMapping, (written, refuse): WrittenSlot => {
     days: [...new Set(days)],
     tz,
     chain,
+    exclusive,
   };
 });
 

@@ -36,9 +36,24 @@ export function wholeNumber(
   return tidied(toNumber, z.int(message).check(z.gte(least, message)));
 }
 
-export const milliseconds = tidied(
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)$/;
+
+function toMilliseconds(value: unknown): unknown {
+  const [, count, unit] = (typeof value === 'string' && DURATION.exec(value.trim())) || [];
+  return unit ? Math.round(Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS]) : toNumber(value);
+}
+
+export const positiveNumber = tidied(
   toNumber,
-  z.number('must be a number of milliseconds, such as 30000').check(z.gte(0, 'must not be negative')),
+  z.number('must be a number above 0').check(z.gt(0, 'must be a number above 0')),
+);
+
+export const milliseconds = tidied(
+  toMilliseconds,
+  z
+    .number('must be a number of milliseconds, or a time such as 20s or 5m')
+    .check(z.gte(0, 'must not be negative')),
 );
 
 function toBoolean(value: unknown): unknown {
@@ -54,7 +69,9 @@ const LIMIT_MESSAGE = `must be "off" or a number of milliseconds up to ${LONGEST
 export const timeLimit: z.ZodMiniType<TimeLimit> = converted(
   tidied(
     (value) =>
-      value === Number.POSITIVE_INFINITY || lowered(value) === 'none' ? false : toBoolean(toNumber(value)),
+      value === Number.POSITIVE_INFINITY || lowered(value) === 'none'
+        ? false
+        : toBoolean(toMilliseconds(value)),
     z.union(
       [
         z.number().check(z.gte(0, LIMIT_MESSAGE), z.lte(LONGEST_TIMER_MS, LIMIT_MESSAGE)),
@@ -71,7 +88,7 @@ const HEDGE_MESSAGE = `must be "auto", "off" or a number of milliseconds up to $
 /** Unlike a time limit, 0 is not off: both routes start together. */
 export const hedgeDelay: z.ZodMiniType<HedgeDelay> = converted(
   tidied(
-    (value) => (lowered(value) === 'auto' ? 'auto' : toBoolean(toNumber(value))),
+    (value) => (lowered(value) === 'auto' ? 'auto' : toBoolean(toMilliseconds(value))),
     z.union(
       [
         z.number().check(z.gte(0, HEDGE_MESSAGE), z.lte(LONGEST_TIMER_MS, HEDGE_MESSAGE)),
