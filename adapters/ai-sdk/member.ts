@@ -1,16 +1,15 @@
 import { wrapLanguageModel } from 'ai';
 import { type Entry, FallchainError, type RouteSettings } from '../../src/index.ts';
-import { type Adopt, type ModelFacts, parseRouteSettings } from '../../src/internal.ts';
+import type { Adopt, ModelFacts } from '../../src/internal.ts';
+import type { ChainMember, MemberReader } from '../members.ts';
 import { packageFactsOf } from './history/package.ts';
 import type { AnyModel, Member, Params } from './types.ts';
 
 /** A model, alone or with settings for its route. */
-export type MemberInput =
-  | AnyModel
-  | (Omit<RouteSettings, 'options'> & {
-      model: AnyModel;
-      options?: Partial<Omit<Params, 'prompt' | 'abortSignal'>>;
-    });
+export type MemberInput = ChainMember<
+  AnyModel,
+  Omit<RouteSettings, 'options'> & { options?: Partial<Omit<Params, 'prompt' | 'abortSignal'>> }
+>;
 
 /** The private `config` of the official provider packages' models. */
 interface ProviderConfig {
@@ -88,11 +87,9 @@ export const adoptModel: Adopt<AnyModel, Member> = (model) => {
   return { target, facts };
 };
 
-export function entryOf(input: MemberInput, settings?: RouteSettings): Entry {
-  if (!isModel(input) && typeof input === 'object' && input !== null && 'model' in input) {
-    const { model, ...own } = input;
-    return entryOf(model, parseRouteSettings(own));
-  }
+export function entryOf(input: unknown, settings?: RouteSettings): Entry {
   assertModel(input);
   return { ...settings, provider: providerNameOf(input), model: input.modelId, instance: input };
 }
+
+export const MEMBER_READER: MemberReader = { isModel, entryOf };

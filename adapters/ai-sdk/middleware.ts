@@ -1,8 +1,9 @@
 import { FallchainError, type InlineOptions } from '../../src/index.ts';
 import { Binder, inlineChain, inlineFallbacks } from '../../src/internal.ts';
+import { entriesOf, withPrimary } from '../members.ts';
 import { ChainHandle, type ModelChain } from './chain-handle.ts';
 import { generate } from './generate.ts';
-import { adoptModel, entryOf, type MemberInput } from './member.ts';
+import { adoptModel, entryOf, MEMBER_READER, type MemberInput } from './member.ts';
 import { stream } from './stream.ts';
 import type { Middleware, Model } from './types.ts';
 
@@ -16,13 +17,12 @@ export function fallbackMiddleware(backups: readonly MemberInput[], options?: In
   }
   const fallbacks = inlineFallbacks(options);
   const binder = new Binder(adoptModel);
-  const entries = backups.map((backup) => entryOf(backup));
+  const entries = entriesOf(backups, MEMBER_READER);
   const chains = new WeakMap<Model, ModelChain>();
   const chainFor = (primary: Model): ModelChain => {
     let chain = chains.get(primary);
     if (!chain) {
-      const first = entries.find((entry) => entry.instance === primary) ?? entryOf(primary);
-      chain = inlineChain(fallbacks, binder, [first, ...entries]);
+      chain = inlineChain(fallbacks, binder, withPrimary(entryOf(primary), entries));
       chains.set(primary, chain);
     }
     return chain;
