@@ -1,4 +1,5 @@
 import { head } from './actions.ts';
+import type { Incoming } from './incoming.ts';
 import { plan } from './plan.ts';
 import { type Playback, play, type Sink } from './play.ts';
 import { readResume } from './resume.ts';
@@ -8,22 +9,13 @@ import { anthropic } from './wires/anthropic.ts';
 import { gemini } from './wires/gemini.ts';
 import { openaiChat } from './wires/openai-chat.ts';
 import { openaiResponses } from './wires/openai-responses.ts';
+import { OTHER_MODELS } from './wires/other-models.ts';
 
-const WIRES = [openaiChat, openaiResponses, anthropic, gemini];
-
-export type Incoming = Pick<MockRequest, 'url' | 'headers' | 'rawBody'>;
+const WIRES = [openaiChat, openaiResponses, anthropic, gemini, ...OTHER_MODELS];
 
 function refuse(status: number, reason: string, sink: Sink): Playback {
   const body = { error: { type: 'invalid_request_error', message: `fallchain/testing: ${reason}` } };
   return play([head(status, false), JSON.stringify(body)], sink, { wrote() {}, over() {} });
-}
-
-function parseBody(rawBody: string): MockRequest['body'] | undefined {
-  try {
-    return JSON.parse(rawBody) ?? undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Scripts, records and answers requests. A transport only moves the bytes. */
@@ -74,13 +66,13 @@ export class Engine implements MockControls {
     const { pathname } = new URL(incoming.url);
     const wire = WIRES.find(({ path }) => path.test(pathname));
     if (!wire) return refuse(404, `no wire is served at ${pathname}`, sink);
-    const body = parseBody(incoming.rawBody);
+    const { body } = incoming;
     const fromPath = wire.path.exec(pathname)?.groups;
     const model: unknown = fromPath?.model ?? body?.model;
     if (!body || typeof model !== 'string') return refuse(400, 'the body must be JSON with a model', sink);
 
     const { promise: closed, resolve } = Promise.withResolvers<void>();
-    const stream = Boolean(fromPath?.stream ?? body.stream);
+    const stream = 'frames' in wire && Boolean(fromPath?.stream ?? body.stream);
     const progress = { at: Date.now(), chunksSent: 0, hungUp: false, closed };
     const resume = readResume(body);
     const request: MockRequest = { ...incoming, model, wire: wire.name, stream, body, resume, ...progress };

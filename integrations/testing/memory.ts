@@ -1,4 +1,5 @@
-import { Engine, type Incoming } from './engine.ts';
+import { Engine } from './engine.ts';
+import { type Incoming, readIncoming } from './incoming.ts';
 import type { Playback, Sink } from './play.ts';
 import type { MockControls, MockOptions, Scripts } from './types.ts';
 
@@ -82,13 +83,10 @@ export function createMockProvider(scripts: Scripts = {}, options: MockOptions =
     // The signal stays off the Request, which would follow it only until it is garbage collected.
     const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined);
     const request = new Request(input, { ...init, signal: null });
-    const rawBody = typeof init?.body === 'string' ? init.body : await request.text();
+    const content = typeof init?.body === 'string' ? init.body : Buffer.from(await request.arrayBuffer());
+    const incoming = await readIncoming(request.url, Object.fromEntries(request.headers), content);
     signal?.throwIfAborted();
-    return respond(
-      engine,
-      { url: request.url, headers: Object.fromEntries(request.headers), rawBody },
-      signal,
-    );
+    return respond(engine, incoming, signal);
   }
   return Object.assign(engine, { fetch: mockFetch });
 }

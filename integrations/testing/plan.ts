@@ -1,7 +1,7 @@
 import { type Action, firstHalf, head, serialise, sse, wait } from './actions.ts';
 import { type Reply, toReply } from './reply.ts';
 import type { AnswerStep, ErrorStep, FaultStep, FixedStep, MockRequest } from './types.ts';
-import type { Frame, Wire } from './wires/wire.ts';
+import type { Frame, PlainWire, Wire } from './wires/wire.ts';
 
 function hintHeaders(ms: number | undefined): Record<string, string> {
   if (ms === undefined) return {};
@@ -11,27 +11,33 @@ function hintHeaders(ms: number | undefined): Record<string, string> {
   };
 }
 
-function errorActions(step: ErrorStep, wire: Wire, stream: boolean): Action[] {
+function errorActions(step: ErrorStep, wire: PlainWire, streamed?: Wire): Action[] {
   const { status, body } = wire.error(step.kind, step.message, step.status);
-  const asEvent = stream && status === 200 && step.body === undefined;
+  const asEvent = streamed !== undefined && status === 200 && step.body === undefined;
   const headers = { ...hintHeaders(step.retryAfterMs), ...Object.fromEntries(new Headers(step.headers)) };
   return [
     head(status, asEvent, headers),
-    asEvent ? sse(wire.errorFrame(body)) : serialise(step.body ?? body),
+    asEvent ? sse(streamed.errorFrame(body)) : serialise(step.body ?? body),
   ];
 }
 
-function errorBody({ kind, message, status, body }: ErrorStep, wire: Wire): Record<string, unknown> {
+function errorBody({ kind, message, status, body }: ErrorStep, wire: PlainWire): Record<string, unknown> {
   return (body as Record<string, unknown> | undefined) ?? wire.error(kind, message, status).body;
 }
 
-function* plainActions(step: AnswerStep | FaultStep, wire: Wire, reply: Reply): Generator<Action> {
+function* plainActions(
+  step: AnswerStep | FaultStep,
+  wire: PlainWire,
+  reply: Reply,
+  { body }: MockRequest,
+): Generator<Action> {
+  const type = step.type === 'streamError' ? undefined : wire.contentType?.(body);
   yield* wait(step.firstTokenMs);
-  yield head(200, false, step.headers);
-  if (step.type === 'answer') return yield serialise(wire.plain(reply));
+  yield head(200, false, { ...(type && { 'content-type': type }), ...step.headers });
+  if (step.type === 'answer') return yield serialise(wire.plain(reply, body));
   if (step.type === 'streamError') return yield serialise(errorBody(step.error, wire));
   if (step.type === 'bookkeeping') return yield* bookkeeping(step, () => '\n');
-  if (step.after !== 'headers') yield firstHalf(wire.plain(reply));
+  if (step.after !== 'headers') yield firstHalf(wire.plain(reply, body));
   yield* breakConnection(step);
 }
 
@@ -77,12 +83,18 @@ function* streamActions(step: AnswerStep | FaultStep, wire: Wire, reply: Reply):
 }
 
 /** Turns a step into actions, lazily, so that a long answer is only made as fast as it is read. */
-export function* plan(step: FixedStep, wire: Wire, request: MockRequest, serial: number): Generator<Action> {
+export function* plan(
+  step: FixedStep,
+  wire: PlainWire | Wire,
+  request: MockRequest,
+  serial: number,
+): Generator<Action> {
+  const streamed = request.stream && 'frames' in wire ? wire : undefined;
   yield* wait(step.delayMs);
-  if (step.type === 'error') return yield* errorActions(step, wire, request.stream);
+  if (step.type === 'error') return yield* errorActions(step, wire, streamed);
   if ((step.type === 'stall' || step.type === 'cut') && step.after === 'request') {
     return yield* breakConnection(step);
   }
   const reply = toReply(step, request, serial);
-  yield* (request.stream ? streamActions : plainActions)(step, wire, reply);
+  yield* streamed ? streamActions(step, streamed, reply) : plainActions(step, wire, reply, request);
 }

@@ -18,6 +18,7 @@ export interface Reply {
   finish: 'stop' | 'tools' | 'length' | 'refusal';
   /** Sent in place of the wire's own word for `finish`. */
   finishReason?: string;
+  dimensions?: number;
   done: boolean;
 }
 
@@ -111,6 +112,7 @@ export function toReply(scripted: Scripted, request: MockRequest, serial: number
     usage: answer.usage ?? { input: tokens(request.rawBody), output: tokens(output) },
     finish: answer.truncated ? 'length' : ending,
     finishReason: answer.finishReason,
+    dimensions: answer.dimensions,
     done: answer.done ?? true,
   };
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { Engine } from './engine.ts';
+import { readIncoming } from './incoming.ts';
 import type { Sink } from './play.ts';
 import type { MockControls, MockOptions, Scripts } from './types.ts';
 
@@ -26,16 +27,14 @@ function socketSink(response: ServerResponse): Sink {
 }
 
 async function handle(engine: Engine, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const rawBody = await text(request).catch(() => undefined);
-  if (rawBody === undefined) return;
+  const content = await buffer(request).catch(() => undefined);
+  if (content === undefined) return;
   const headers = Object.fromEntries(
     Object.entries(request.headers).map(([name, value]) => [name, `${value}`]),
   );
+  const incoming = await readIncoming(engine.url + request.url, headers, content);
   try {
-    const { hangUp } = engine.serve(
-      { url: engine.url + request.url, headers, rawBody },
-      socketSink(response),
-    );
+    const { hangUp } = engine.serve(incoming, socketSink(response));
     if (response.closed) hangUp();
     else response.once('close', hangUp);
   } catch (error) {

@@ -1,4 +1,13 @@
-export type WireName = 'openai-chat' | 'openai-responses' | 'anthropic' | 'gemini';
+export type WireName =
+  | 'openai-chat'
+  | 'openai-responses'
+  | 'anthropic'
+  | 'gemini'
+  | 'openai-embeddings'
+  | 'openai-images'
+  | 'openai-speech'
+  | 'openai-transcriptions'
+  | 'cohere-rerank';
 
 export interface MockRequest {
   readonly model: string;
@@ -8,7 +17,7 @@ export interface MockRequest {
   /** Names are in lower case. */
   readonly headers: Readonly<Record<string, string>>;
   readonly rawBody: string;
-  // biome-ignore lint/suspicious/noExplicitAny: tests reach into bodies of four different shapes
+  // biome-ignore lint/suspicious/noExplicitAny: tests reach into bodies of many shapes
   readonly body: Record<string, any>;
   /** On a request to go on with a broken answer: the text so far, and the words to repeat. */
   readonly resume?: { readonly delivered: string; readonly quote: string };
@@ -72,6 +81,8 @@ export interface Answer {
   /** Sent as it is. On Responses it is the reason why the response is incomplete. */
   finishReason?: string;
   headers?: Record<string, string>;
+  /** The length of each embedding. By default what the request asks for, or 8. */
+  dimensions?: number;
   /** End as an answer that ran into the output limit. */
   truncated?: boolean;
   /** Wait before the headers. */

@@ -15,7 +15,11 @@ const ERRORS: Record<ErrorKind, [status: number, type: string, code: string | nu
   invalid: [400, INVALID, null, 'One of the fields in this request is not valid.'],
 };
 
-export function openaiError(kind: ErrorKind, message?: string, status?: number): WireError {
+export function openaiError(
+  kind: ErrorKind,
+  message?: string,
+  status?: number,
+): WireError<{ error: Record<string, string | null> }> {
   const [usualStatus, type, code, usualMessage] = ERRORS[kind];
   return {
     status: status ?? usualStatus,

@@ -1,5 +1,5 @@
 import type { Reply } from '../reply.ts';
-import type { ErrorKind, Milestone, WireName } from '../types.ts';
+import type { ErrorKind, Milestone, MockRequest, WireName } from '../types.ts';
 
 /** One server-sent event. `finish` marks those that say the answer is whole. */
 export interface Frame {
@@ -10,19 +10,25 @@ export interface Frame {
   data: unknown;
 }
 
-export interface WireError {
+export interface WireError<Body = Record<string, unknown>> {
   status: number;
-  body: Record<string, unknown>;
+  body: Body;
 }
 
-export interface Wire {
+export interface PlainWire {
   name: WireName;
   /** Matches the request path. The groups `model` and `stream` stand in for the body's fields. */
   path: RegExp;
-  plain(reply: Reply): unknown;
+  /** JSON by default. */
+  contentType?(body: MockRequest['body']): string;
+  plain(reply: Reply, body: MockRequest['body']): unknown;
+  error(kind: ErrorKind, message?: string, status?: number): WireError;
+}
+
+/** A wire that also streams. */
+export interface Wire extends PlainWire {
   frames(reply: Reply): Iterable<Frame>;
   keepAlive(reply: Reply): Frame;
-  error(kind: ErrorKind, message?: string, status?: number): WireError;
   errorFrame(body: WireError['body']): Frame;
 }
 
