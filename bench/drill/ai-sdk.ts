@@ -5,21 +5,23 @@ import { wrapLanguageModel } from 'ai';
 import { createFallback } from 'ai-fallback';
 import { createRetryableModel } from 'ai-retry/language-model';
 import { fallbackMiddleware } from 'fallchain/ai-sdk';
-import { fetchWithin, ourOptions } from './settings.ts';
+import { fetchWithin, MAX_TOKENS, ourOptions } from './settings.ts';
 
 function modelsAt(url, fetch) {
   const settings = { baseURL: `${url}/v1`, apiKey: 'key', fetch };
   return [
     createAnthropic(settings)('first'),
     createOpenAI(settings).chat('second'),
-    createOpenAICompatible({ ...settings, name: 'compatible' })('third'),
+    createOpenAICompatible({ ...settings, name: 'compatible', fetch: undefined })('third'),
   ];
 }
 
 const clientOf = (model) => ({
-  async ask(text) {
+  async ask(text, { signal, plain } = {}) {
     const prompt = [{ role: 'user', content: [{ type: 'text', text }] }];
-    const { stream } = await model.doStream({ prompt, maxOutputTokens: 100 });
+    const call = { prompt, maxOutputTokens: MAX_TOKENS, abortSignal: signal };
+    if (plain) return (await model.doGenerate(call)).content.map((part) => part.text).join('');
+    const { stream } = await model.doStream(call);
     let answer = '';
     let failed = false;
     // Read to the end even after an error part, as `streamText` does.
@@ -41,19 +43,21 @@ export const fallchain =
   };
 
 export const aiFallback =
-  (stickySeconds) =>
+  ({ stickySeconds, retryAfterOutput }) =>
   ({ url, stallLimitMs }) =>
     clientOf(
       createFallback({
         models: modelsAt(url, fetchWithin(stallLimitMs)),
         modelResetInterval: stickySeconds * 1000,
+        retryAfterOutput,
         shouldRetryThisError: () => true,
       }),
     );
 
 export const aiRetry =
-  (stickySeconds) =>
+  ({ stickySeconds }) =>
   ({ url, stallLimitMs }) => {
     const [model, ...retries] = modelsAt(url, fetchWithin(stallLimitMs));
-    return clientOf(createRetryableModel({ model, retries, reset: `after-${stickySeconds}-seconds` }));
+    const reset = stickySeconds ? `after-${stickySeconds}-seconds` : 'after-request';
+    return clientOf(createRetryableModel({ model, retries, reset }));
   };

@@ -1,12 +1,16 @@
 import { runDrill } from './run.ts';
 
-const STICKY_SECONDS = [30, 10, 3];
+export const STICKY_SECONDS = [30, 10, 3];
 
-/** `usual` marks the settings that a peer is commonly tuned to; the rest are a sweep for better ones. */
-export const CONTENDERS = [
+export const ON_LIBRARY_HOSTS = [
   { name: 'fallchain on the AI SDK', ours: true, host: 'ai-sdk', make: 'fallchain' },
   { name: 'fallchain on LangChain', ours: true, host: 'langchain', make: 'fallchain' },
   { name: 'fallchain on the openai client', ours: true, host: 'openai', make: 'fallchain' },
+];
+
+/** `usual` marks the settings that a peer is commonly tuned to; the rest are a sweep for better ones. */
+export const CONTENDERS = [
+  ...ON_LIBRARY_HOSTS,
   {
     name: "fallchain on dsh, libraries' policy",
     ours: true,
@@ -19,7 +23,12 @@ export const CONTENDERS = [
     [
       { name: `ai-fallback, sticky ${seconds} s`, make: 'aiFallback' },
       { name: `ai-retry, sticky ${seconds} s`, make: 'aiRetry' },
-    ].map((peer) => ({ ...peer, host: 'ai-sdk', setting: seconds, usual: seconds === 30 })),
+    ].map((peer) => ({
+      ...peer,
+      host: 'ai-sdk',
+      setting: { stickySeconds: seconds },
+      usual: seconds === 30,
+    })),
   ),
   { name: 'LangChain withFallbacks', usual: true, host: 'langchain', make: 'builtIn' },
 ];

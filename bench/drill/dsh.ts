@@ -38,9 +38,12 @@ export const fallchain =
     // With somewhere to show toasts, the plugin keeps its switches off stderr.
     host.ctx.provide('tuiToast', { show: () => true });
     const { id: sessionId } = await host.agent();
-    const ask = (text, route = AUTO) =>
-      answerOf(host.ctx.llm.stream({ ...route, sessionId, messages: [userMessage(text)], maxTokens: 100 }));
+    const ask = (text, { signal, route = AUTO } = {}) =>
+      answerOf(
+        host.ctx.llm.stream({ ...route, sessionId, signal, messages: [userMessage(text)], maxTokens: 100 }),
+      );
     // pi-ai imports each client on first use, and virtual time would run on meanwhile.
-    for (const provider of Object.keys(providers)) await ask('Hello', { provider, model: 'warm-up' });
+    for (const provider of Object.keys(providers))
+      await ask('Hello', { route: { provider, model: 'warm-up' } });
     return { ask, dispose: host.stop };
   };

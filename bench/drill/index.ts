@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
 import { inChild } from '../support/in-child.ts';
+import { mapInParallel } from '../support/parallel.ts';
 import { printTable, rounded, sum } from '../support/table.ts';
 import { CONTENDERS } from './contenders.ts';
 
@@ -7,29 +7,22 @@ const OUTAGES_MS = [180_000, 60_000, 300_000];
 /** Light traffic is noisy and cheap, so it gets the most seeds. */
 const RUNS_AT_RATE = { 0.1: 24, 1: 12, 20: 3 };
 
-async function inParallel(jobs) {
-  const queue = jobs.values();
-  const work = async () => {
-    for (const job of queue) await job();
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-}
-
-async function scoresAt(rate, contenders, runs) {
+async function scoresAt(rate, contenders, seeds) {
   const scores = contenders.map((contender) => ({ ...contender, results: [] }));
-  const job = (score, seed) => async () => {
+  const jobs = scores.flatMap((score) => seeds.map((seed) => ({ score, seed })));
+  await mapInParallel(jobs, async ({ score, seed }) => {
     const run = { rate, seed, aboutMs: OUTAGES_MS[(seed - 1) % OUTAGES_MS.length] };
     const { host, make, setting } = score;
     const url = new URL('contenders.ts', import.meta.url);
     score.results.push(...(await inChild(url, 'runContender', { host, make, setting }, run)));
-  };
-  await inParallel(scores.flatMap((score) => Array.from({ length: runs }, (_, run) => job(score, run + 1))));
+  });
   return scores.map((score) => ({ ...score, harmed: sum(score.results, 'harmed') }));
 }
 
 function printScores(rate, runs, scores) {
   const leastHarmed = (peers) => Math.min(...peers.map((peer) => peer.harmed));
-  const [usual, swept] = [scores.filter((s) => s.usual), scores.filter((s) => !s.ours)].map(leastHarmed);
+  const peers = scores.filter((score) => !score.ours);
+  const [usual, swept] = [peers.filter((peer) => peer.usual), peers].map(leastHarmed);
   const requests = Math.round(sum(scores[0].results, 'requests') / runs);
   printTable(
     `Drill at ${rate} a second: mean of ${runs} runs of about ${requests} requests`,
@@ -37,8 +30,12 @@ function printScores(rate, runs, scores) {
       Contender: name,
       Harmed: rounded(harmed / runs),
       'Of which failed': rounded(sum(results, 'failed') / runs),
-      'Against the best usual peer': ours ? `${rounded(usual / harmed)}x` : '',
-      'Against the best swept peer': ours ? `${rounded(swept / harmed)}x` : '',
+      'Extra calls': rounded(sum(results, 'extraCalls') / runs),
+      ...(ours &&
+        peers.length > 0 && {
+          'Against the best usual peer': `${rounded(usual / harmed)}x`,
+          'Against the best swept peer': `${rounded(swept / harmed)}x`,
+        }),
     })),
   );
 }
@@ -60,12 +57,11 @@ function printScenarios(rate, runs, scores) {
   );
 }
 
-export async function drill({ hosts, rates, runs: givenRuns }) {
-  const contenders = CONTENDERS.filter(({ host }) => hosts.includes(host));
+export async function drill({ chosen, seedsFor, rates }) {
   for (const rate of rates) {
-    const runs = givenRuns ?? RUNS_AT_RATE[rate] ?? OUTAGES_MS.length;
-    const scores = await scoresAt(rate, contenders, runs);
-    printScores(rate, runs, scores);
-    printScenarios(rate, runs, scores);
+    const seeds = seedsFor(RUNS_AT_RATE[rate]);
+    const scores = await scoresAt(rate, CONTENDERS.filter(chosen), seeds);
+    printScores(rate, seeds.length, scores);
+    printScenarios(rate, seeds.length, scores);
   }
 }

@@ -1,23 +1,24 @@
 import { ChatAnthropic } from '@langchain/anthropic';
 import { ChatOpenAI } from '@langchain/openai';
 import { withFallbacks } from 'fallchain/langchain';
-import { fetchWithin, ourOptions } from './settings.ts';
+import { fetchWithin, MAX_TOKENS, ourOptions } from './settings.ts';
 
 function modelsAt(url, { fetch, ...settings } = {}) {
-  const common = { apiKey: 'key', maxTokens: 100, ...settings };
-  const openai = (model) =>
+  const common = { apiKey: 'key', maxTokens: MAX_TOKENS, ...settings };
+  const openai = (model, fetch) =>
     new ChatOpenAI({ ...common, model, configuration: { baseURL: `${url}/v1`, fetch } });
   return [
     new ChatAnthropic({ ...common, model: 'first', anthropicApiUrl: url, clientOptions: { fetch } }),
-    openai('second'),
+    openai('second', fetch),
     openai('third'),
   ];
 }
 
 const clientOf = (model) => ({
-  async ask(text) {
+  async ask(text, { signal, plain } = {}) {
+    if (plain) return (await model.invoke(text, { signal })).text;
     let answer = '';
-    for await (const chunk of await model.stream(text)) answer += chunk.text;
+    for await (const chunk of await model.stream(text, { signal })) answer += chunk.text;
     return answer;
   },
 });

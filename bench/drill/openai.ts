@@ -1,6 +1,6 @@
 import { createFallbacks } from 'fallchain';
 import { fallbackClient } from 'fallchain/openai';
-import { MODELS } from './scenarios.ts';
+import { MODELS } from '../support/simulate.ts';
 import { ourOptions } from './settings.ts';
 
 export const fallchain =
@@ -14,10 +14,15 @@ export const fallchain =
       }),
     );
     return {
-      async ask(content) {
+      async ask(content, { signal, plain } = {}) {
         const request = { model: 'FallbacksChain/Auto', messages: [{ role: 'user', content }] };
+        if (plain)
+          return (await client.chat.completions.create(request, { signal })).choices[0].message.content;
         let answer = '';
-        for await (const chunk of await client.chat.completions.create({ ...request, stream: true })) {
+        for await (const chunk of await client.chat.completions.create(
+          { ...request, stream: true },
+          { signal },
+        )) {
           answer += chunk.choices[0]?.delta.content ?? '';
         }
         return answer;

@@ -1,21 +1,14 @@
-import FakeTimers from '@sinonjs/fake-timers';
-import { answer, createMockProvider } from 'fallchain/testing';
+import { answer } from 'fallchain/testing';
 import { seededRandom } from '../../test/support/random.ts';
-import { MODELS, RUN_MS, scenarios } from './scenarios.ts';
+import { arrivals, MODELS, RUN_MS, simulate } from '../support/simulate.ts';
+import { scenarios } from './scenarios.ts';
 
-const EPOCH = Date.UTC(2027, 0, 4, 12);
-const HEALTHY = answer({ chunks: 1, firstTokenMs: 400 });
+const ANSWER_MS = 400;
+/** Room for timers of no length, which a virtual clock may count as a millisecond. */
+const SLACK_MS = 10;
+const HEALTHY = answer({ chunks: 1, firstTokenMs: ANSWER_MS });
 
-function poissonTraffic(rate, random) {
-  const requests = [];
-  const gap = () => (-Math.log(1 - random()) * 1000) / rate;
-  for (let at = gap(); at < RUN_MS; at += gap()) {
-    requests.push({ at: Math.round(at), luck: MODELS.map(random), waited: false });
-  }
-  return requests;
-}
-
-function judge(scenario, request) {
+export function judge(scenario, request) {
   const ableAt = (at) => MODELS.map((_, rank) => !scenario.fault(rank, at, request));
   const [atStart, atEnd] = [ableAt(request.at), ableAt(request.endedAt)];
   // A model counts as able only if it stayed so while the request ran, which spares everyone the edges.
@@ -23,63 +16,33 @@ function judge(scenario, request) {
   if (best < 0) return 'unservable';
   const served = MODELS.findIndex((model) => request.text === `Answer from ${model}.`);
   if (served < 0) return 'failed';
-  return request.waited ? 'waited' : served > best ? 'lower' : 'fine';
-}
-
-async function runScenario(contender, scenario, requests) {
-  const toFake = ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'];
-  const clock = FakeTimers.install({ now: EPOCH, toFake });
-  const provider = createMockProvider({ record: false });
-  const realFetch = globalThis.fetch;
-  globalThis.fetch = provider.fetch;
-  const behave = (rank) => (sent) => {
-    const request = requests[/request (\d+)/.exec(sent.rawBody)[1]];
-    const fault = scenario.fault(rank, sent.at - EPOCH, request);
-    if (fault && scenario.faultIsOutage !== false) request.waited = true;
-    return fault || HEALTHY;
-  };
-  provider.script(Object.fromEntries(MODELS.map((model, rank) => [model, behave(rank)])));
-  try {
-    const client = await contender({ url: provider.url, stallLimitMs: scenario.stallLimitMs });
-    let open = requests.length;
-    const send = async (index) => {
-      const request = requests[index];
-      const following = requests[index + 1];
-      if (following) setTimeout(send, following.at - request.at, index + 1);
-      request.text = await client.ask(`request ${index}`).catch(() => undefined);
-      request.endedAt = Date.now() - EPOCH;
-      open--;
-    };
-    setTimeout(send, requests[0].at, 0);
-    while (open > 0) {
-      if (Date.now() - EPOCH > 2 * RUN_MS)
-        throw new Error(`${open} requests never ended in "${scenario.name}"`);
-      await clock.nextAsync();
-    }
-    await client.dispose?.();
-  } finally {
-    clock.uninstall();
-    globalThis.fetch = realFetch;
-  }
-  return requests.map((request) => ({ at: request.at, outcome: judge(scenario, request) }));
+  const lostTime = request.endedAt - request.at > ANSWER_MS + SLACK_MS;
+  if (lostTime && scenario.faultIsOutage !== false) return 'waited';
+  return served > best ? 'lower' : 'fine';
 }
 
 /** Ten virtual minutes of each scenario. Every contender gets the same traffic for the same seed. */
-export async function runDrill(contender, { rate, seed, aboutMs, timeline }) {
+export async function runDrill(contender, { rate, seed, aboutMs }) {
   const random = seededRandom(seed);
   const startMs = Math.round(60_000 * (1 + random()));
   const outageMs = Math.round(aboutMs * (0.8 + 0.4 * random()));
   const results = [];
   for (const [index, scenario] of scenarios({ startMs, outageMs }).entries()) {
-    const requests = poissonTraffic(rate, seededRandom(seed * 100 + index));
-    const judged = await runScenario(contender, scenario, requests);
-    const count = (...outcomes) => judged.filter(({ outcome }) => outcomes.includes(outcome)).length;
+    const draw = seededRandom(seed * 100 + index);
+    const requests = arrivals(rate, draw).map((at) => ({ at, luck: MODELS.map(draw) }));
+    const { calls } = await simulate(contender, requests, {
+      stepFor: (rank, at, request) => scenario.fault(rank, at, request) || HEALTHY,
+      stallLimitMs: scenario.stallLimitMs,
+      giveUpMs: RUN_MS,
+    });
+    const outcomes = requests.map((request) => judge(scenario, request));
+    const count = (...harms) => outcomes.filter((outcome) => harms.includes(outcome)).length;
     results.push({
       scenario: scenario.name,
-      requests: judged.length,
+      requests: requests.length,
       harmed: count('failed', 'waited', 'lower'),
       failed: count('failed'),
-      ...(timeline && { timeline: judged }),
+      extraCalls: calls - requests.length,
     });
   }
   return results;

@@ -8,9 +8,9 @@ import {
   streamError,
 } from 'fallchain/testing';
 
-export const RUN_MS = 600_000;
-export const STALL_LIMIT_MS = 10_000;
-export const MODELS = ['first', 'second', 'third'];
+export { MODELS } from '../support/simulate.ts';
+
+const STALL_LIMIT_MS = 10_000;
 const ERROR = { delayMs: 80 };
 const BURST_EVERY_MS = 100_000;
 
