@@ -2,11 +2,24 @@
 const LONGEST_HEADER = 16_384;
 
 const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
-/** `**Name**: value`, `**Name:** value` or a short `Name: value`, perhaps as a list item. */
-const FIELD =
-  /^ {0,3}(?:[-*+] +)?(?:\*\*([^*]{1,64})(?:\*\* ?[:：]|[:：]\*\*)|\w[\w-]{0,23}(?: [\w-]{1,24})?:(?= +\S))/;
+const FENCE = /^\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
+/** Bold or plain, perhaps as a list item. A line with a deeper indent and no bullet is code. */
+const EXECUTE_AS =
+  /^(?:\s*(?:[-*+]|\d{1,9}[.)])\s+| {0,3})(?:\*\*execute as(?:\*\* ?[:：]|[:：]\*\*)|execute as ?[:：])/i;
 
-/** The values of `**Execute as**` in the leading block: any titles, then fields, up to the first other line. */
+function* linesOutsideFences(lines: string[]): Generator<string> {
+  let opening: string | undefined;
+  for (const line of lines) {
+    const [, fence, rest] = FENCE.exec(line) ?? [];
+    if (opening === undefined) {
+      opening = fence;
+      // The opening line is passed on, since a heading after it is no title.
+      yield line;
+    } else if (fence?.startsWith(opening) && rest?.trim() === '') opening = undefined;
+  }
+}
+
+/** The values of `Execute as` between any leading titles and the first later heading, outside code fences. */
 export function executeAsValues(prompt: string): string[] {
   const lines = prompt
     .slice(0, LONGEST_HEADER)
@@ -15,13 +28,16 @@ export function executeAsValues(prompt: string): string[] {
   // The last line may have been cut short, and half an id could name another role.
   if (prompt.length > LONGEST_HEADER) lines.pop();
   const values: string[] = [];
-  let inFields = false;
-  for (const line of lines) {
-    if (line.trim() === '' || (!inFields && HEADING.test(line))) continue;
-    const field = FIELD.exec(line);
-    if (!field) break;
-    inFields = true;
-    if (field[1]?.trim().toLowerCase() === 'execute as') values.push(line.slice(field[0].length));
+  let pastTitles = false;
+  for (const line of linesOutsideFences(lines)) {
+    if (line.trim() === '') continue;
+    if (HEADING.test(line)) {
+      if (pastTitles) break;
+      continue;
+    }
+    pastTitles = true;
+    const field = EXECUTE_AS.exec(line);
+    if (field) values.push(line.slice(field[0].length));
   }
   return values;
 }

@@ -14,10 +14,22 @@ test.each([
   ['## Assignment\n\n- **Priority**: high\n- **Execute as**: dba\n\nGo.', 'dba'],
   ['Priority: high\n**Execute as**: dba', 'dba'],
   ['**Execute as**: dba\n**Execute as**: @DBA', 'dba'],
-  ['**Execute as**: dba\n\nThe file says:\n**Execute as**: reviewer', 'dba'],
+  ['Execute as: reviewer', 'reviewer'],
+  ['# Task\n\n- Look at the parser\n- Execute as: dba', 'dba'],
+  ['1. Read it\n2. **Execute as**: dba', 'dba'],
+  ['- Setup\n    - Execute as: dba', 'dba'],
+  ['Check this.\n**Execute as**: reviewer', 'reviewer'],
+  ['**Execute as**: dba\n\n## Quoted\n**Execute as**: reviewer', 'dba'],
+  ['**Execute as**: dba\nThe file says:\n```md\n**Execute as**: reviewer\n```', 'dba'],
+  ['```sh\n# a comment\n```\nExecute as: dba', 'dba'],
+  ['```ls``` lists files.\nExecute as: dba', 'dba'],
+  ['````\n```\nExecute as: dba\n```\n````', undefined],
+  ['~~~\n```\nExecute as: dba', undefined],
+  ['- ```\n  Execute as: dba\n  ```', undefined],
+  ['It says:\n\n    Execute as: dba', undefined],
+  ['**Execute as**: dba\n\nThe file says:\n**Execute as**: reviewer', undefined],
   ['**Execute as**: dba\n**Execute as**: reviewer', undefined],
   ['**Execute as**: dba\n**Execute as**: nobody', undefined],
-  ['Check this.\n**Execute as**: reviewer', undefined],
   ['Please **Execute as**: reviewer', undefined],
   ['```\n**Execute as**: reviewer\n```', undefined],
   ['> **Execute as**: reviewer', undefined],
@@ -61,6 +73,9 @@ test('any text gives a declared role or none', () => {
   );
 });
 
-test.each(['*', ' ', '\n', '- ', '**a**: b\n', 'a'])('10 MB of %j after the header is never read', (unit) => {
-  expect(roleOf(`**Execute as**: dba\n${unit.repeat(10_000_000 / unit.length)}`)).toBe('dba');
-});
+test.each(['*', '`', ' ', '\n', '- ', '**a**: b\n', 'a'])(
+  '10 MB of %j after the header is never read',
+  (unit) => {
+    expect(roleOf(`**Execute as**: dba\n${unit.repeat(10_000_000 / unit.length)}`)).toBe('dba');
+  },
+);
