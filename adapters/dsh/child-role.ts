@@ -15,7 +15,8 @@ declare module '@deepseek-ai/dsh-agent' {
   }
 }
 
-const NOTICE = /^\[role: (.+)\]$/;
+/** dsh-llm-fallbacks may add a remark after the role. */
+const NOTICE = /^\[role: ([^\]]+)\]/;
 const PERSONA_VARIABLE = 'fallchain_persona';
 /** Right after the deployment's own persona, which has order 0. */
 const PERSONA_ORDER = 1;

@@ -1,6 +1,6 @@
-/** Every difference between dsh versions, told apart by feature. Only 0.1.0-rc.8 has been run. */
+/** Every difference between dsh versions, told apart by feature. */
 import type { Context } from '@deepseek-ai/cordis';
-import type { MessageSource } from '@deepseek-ai/dsh-llm';
+import type { Message, MessageSource } from '@deepseek-ai/dsh-llm';
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session';
 import type { SettingsProvider } from '@deepseek-ai/dsh-settings';
 import type { SubagentStartRequest } from '@deepseek-ai/dsh-subagent';
@@ -43,9 +43,28 @@ export function readRow(row: object | undefined): Record<string, unknown> {
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
-/** The events that a session wrote itself, without those it was forked from. 0.1.2 renames `events`. */
-export function ownEvents(session: Session & { snapshotEvents?(): SessionEvent[] }): SessionEvent[] {
-  return (session.snapshotEvents?.() ?? session.events).slice(session.header.seedLength ?? 0);
+/** The events that a session wrote itself, without those it was forked from. `ownEvents` is there by 0.1.5. */
+export function ownEvents(session: Session & { ownEvents?(): SessionEvent[] }): readonly SessionEvent[] {
+  return session.ownEvents?.() ?? allEvents(session).slice(session.header.seedLength ?? 0);
+}
+
+/** 0.1.2 renames `events`. */
+export const allEvents = (
+  session: Session & { snapshotEvents?(): SessionEvent[] },
+): readonly SessionEvent[] => session.snapshotEvents?.() ?? session.events;
+
+/** From 0.2.0 a tool's result is a message of its own role, and no longer a block. */
+export const isToolResult = ({ role, content }: Message): boolean =>
+  (role as string) === 'tool' || content.some(({ type }) => type === 'tool-result');
+
+/** A projection's schemas and view, under their names before 0.1.1 and since. */
+export function projectionShape<State, View, StateSchema, ViewSchema>(
+  stateSchema: StateSchema,
+  viewSchema: ViewSchema,
+  view: (state: State) => View,
+): { schema: ViewSchema; view(state: State): View } {
+  const newer = { stateSchema, wire: { viewSchema, view } };
+  return { schema: viewSchema, view, ...newer };
 }
 
 /** Log format 4 refuses the kind `plugin`, and the older formats refuse any other. */
@@ -57,11 +76,17 @@ export function noticeSource(session: Pick<Session, 'header'>, summary: string):
   return { ...origin, form: 'notice', summary } as MessageSource;
 }
 
-/** The summary of one of our notices, in either format. By 0.2.2 a message may have no source. */
+/** Who wrote a role notice, as each log format names this plugin and dsh-llm-fallbacks. */
+const NOTICE_AUTHORS: ReadonlySet<string | undefined> = new Set([
+  ...[PLUGIN, 'dsh-llm-fallbacks'].flatMap((plugin) => [plugin, `plugin:${plugin}`]),
+  'llm-fallbacks-role-notice',
+]);
+
+/** The summary of a role notice. From 0.2.0 a message may have no source. */
 export function noticeSummary(
   source: { kind: string; plugin?: string; summary?: string } | undefined,
 ): string | undefined {
-  return source?.plugin === PLUGIN || source?.kind === `plugin:${PLUGIN}` ? source.summary : undefined;
+  return NOTICE_AUTHORS.has(source?.plugin ?? source?.kind) ? source?.summary : undefined;
 }
 
 /** `agentPreset` is new in 0.2.1. */
@@ -69,9 +94,11 @@ export type DispatchRequest = SubagentStartRequest & { agentPreset?: string };
 type Rewrite = (backend: string, request: DispatchRequest) => DispatchRequest;
 type RewriteArguments = (args: unknown[], rewrite: Rewrite) => unknown[];
 
+/** From 0.2.2-rc.2 the request's fields stand on the spec itself. */
 const inSpec: RewriteArguments = ([first, ...rest], rewrite) => {
-  const spec = first as { provider: string; request: DispatchRequest };
-  return [{ ...spec, request: rewrite(spec.provider, spec.request) }, ...rest];
+  const spec = first as DispatchRequest & { provider: string; request?: DispatchRequest };
+  const { provider, request } = spec;
+  return [request ? { ...spec, request: rewrite(provider, request) } : rewrite(provider, spec), ...rest];
 };
 
 /** The methods that start a child. 0.2.1 replaces the first two with the third. */
@@ -87,6 +114,3 @@ export const DISPATCH_METHODS: ReadonlyMap<PropertyKey, RewriteArguments> = new 
   ['startContinuable', inSpec],
   ['startActivation', inSpec],
 ]);
-
-/** Failure codes that only newer hosts use. */
-export const NEWER_CODES = { ACCOUNT_QUOTA: 'QUOTA' } as const;

@@ -26,7 +26,9 @@ export function interceptDispatches(ctx: Context, config: LiveConfig, sessions: 
     const isLocal = backends.getProvider(backend)?.prepareContinuable !== undefined;
     if (!isLocal || !routesChildren(config)) return request;
     const prompt = request.prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-    const role = resolveRole(config.current, { role: request.agentPreset, prompt });
+    // A preset is dsh's own, so one that is no role leaves the choice to the header.
+    const role =
+      resolveRole(config.current, { role: request.agentPreset }) ?? resolveRole(config.current, { prompt });
     const { parent, agentOptions: asked = {} } = request;
     const dispatch = { parent, asked, role, modelWritten: mayBeModelWritten(ctx, asked, dispatcher) };
     const selection = childSelection(config.current, dispatch, sessions.of(parent.id).warnOnce);
@@ -56,9 +58,11 @@ export function interceptDispatches(ctx: Context, config: LiveConfig, sessions: 
   );
 }
 
-/** What a dispatch asked for. dsh has filled in the rest from the parent's options. */
-function askedOf({ options: { provider, model } }: Agent, { options: inherited }: Agent): Selection {
-  if (provider === inherited.provider && model === inherited.model) return {};
+/** What a dispatch asked for. dsh has filled in the rest from the parent's options, or by 0.1.5 its last request. */
+function askedOf({ options: { provider, model } }: Agent, parent: Agent): Selection {
+  const inherited = parent.options;
+  const isSame = (other: Selection): boolean => provider === other.provider && model === other.model;
+  if (isSame(inherited) || isSame(selectionOf(parent))) return {};
   if (inherited.provider !== CHAIN_PROVIDER) return { provider, model };
   return {
     provider: provider === inherited.provider ? undefined : provider,

@@ -3,7 +3,6 @@ import { FAILURE_CODES } from '../../src/classify/types.ts';
 import { isTransient } from '../../src/health/bench-time.ts';
 import { type FailureCode, FallchainError } from '../../src/index.ts';
 import { type Diagnosis, diagnoseError } from '../../src/internal.ts';
-import { NEWER_CODES } from './compat.ts';
 
 /** Failures that dsh raises itself. Their messages are not a provider's, so the code alone decides. */
 const HOST_CODES: ReadonlyMap<string, FailureCode> = new Map(
@@ -16,7 +15,8 @@ const HOST_CODES: ReadonlyMap<string, FailureCode> = new Map(
     MALFORMED_RESPONSE: 'TRANSPORT',
     UNSUPPORTED_CONTENT: 'INVALID_REQUEST',
     UNSUPPORTED_OPTION: 'INVALID_REQUEST',
-    ...NEWER_CODES,
+    ACCOUNT_QUOTA: 'QUOTA',
+    IMAGE_OFFLOAD_REQUIRED: 'INVALID_REQUEST',
   } as const),
 );
 

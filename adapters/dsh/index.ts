@@ -9,12 +9,14 @@ import { LiveConfig } from './config.ts';
 import { interceptDispatches, routeMissedChildren } from './dispatch.ts';
 import { projectBadge } from './projection.ts';
 import { provideChains } from './provider.ts';
+import { Seeds } from './seeds.ts';
 import { FallbacksService, SERVICE } from './service.ts';
 import { Sessions } from './sessions.ts';
 import { followSettings } from './settings.ts';
 import { contributeToTui } from './tui.ts';
 
 export { Config } from './schema.ts';
+export type { EffectiveRole, Seed, SeedOutcome, SeedRevertOutcome } from './seeds.ts';
 export type { DeclaredRole, FallbacksService, FallbacksStatus } from './service.ts';
 
 export const name: string = PLUGIN;
@@ -41,5 +43,5 @@ export function apply(ctx: Context, row?: object): void {
   projectBadge(ctx);
   registerCommand(ctx, { config, catalog, sessions });
   contributeToTui(ctx, config);
-  new FallbacksService(ctx, config, sessions);
+  new FallbacksService(ctx, { config, sessions, seeds: new Seeds(ctx, config, log) });
 }

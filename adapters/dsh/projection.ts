@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { routeName } from '../../src/config/entries.ts';
 import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { noticedRole } from './child-role.ts';
-import { PLUGIN } from './compat.ts';
+import { PLUGIN, projectionShape } from './compat.ts';
 import { restoreSource } from './replay.ts';
 
 const badgeSchema = z.object({ role: z.string().nullable(), model: z.string().nullable() });
@@ -16,6 +16,7 @@ export type Badge = z.infer<typeof badgeSchema>;
 declare module '@deepseek-ai/dsh-session-projection/types' {
   interface SessionProjectionMap {
     fallchain: Badge;
+    fallbacksSubagentRole: string | null;
   }
 }
 
@@ -34,16 +35,32 @@ function afterEvent(badge: Badge, event: SessionEvent): Badge {
   return model === badge.model ? badge : { ...badge, model };
 }
 
+const roleStateSchema = z.object({ role: z.string() }).nullable();
+type RoleState = z.infer<typeof roleStateSchema>;
+
+function roleAfterEvent(state: RoleState, event: SessionEvent): RoleState {
+  if (event.type === 'subagent/descriptor') return null;
+  const role = noticedRole(event);
+  return role ? { role } : state;
+}
+
 /** Feeds the web header's badge, since a browser holds only the last page of a log. */
 export function projectBadge(ctx: Context): void {
   ctx.inject(['sessionProjections'], ({ sessionProjections }) => {
     sessionProjections.register({
       key: PLUGIN,
       stateVersion: 1,
-      schema: badgeSchema,
       init: () => BLANK,
       apply: afterEvent,
-      view: (badge) => badge,
+      ...projectionShape(badgeSchema, badgeSchema, (badge: Badge) => badge),
+    });
+    // The companions of dsh-llm-fallbacks read this key, and dsh may have cached its state in this shape.
+    sessionProjections.register({
+      key: 'fallbacksSubagentRole',
+      stateVersion: 1,
+      init: (): RoleState => null,
+      apply: roleAfterEvent,
+      ...projectionShape(roleStateSchema, z.string().nullable(), (state: RoleState) => state?.role ?? null),
     });
   });
 }

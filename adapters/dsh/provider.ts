@@ -16,8 +16,10 @@ import type { Catalog, ModelInfo } from './catalog.ts';
 import { chainById } from './chain-ids.ts';
 import type { LiveConfig } from './config.ts';
 import { allEfforts } from './controls.ts';
+import { updateModesOf } from './history-updates.ts';
+import { type CallRoute, directCaller } from './internals.ts';
 import { Relay } from './relay.ts';
-import type { CallRoute } from './request.ts';
+
 import type { Sessions } from './sessions.ts';
 
 /** Why a call to a chain is refused for its last entry, if it is. Children's chains are exempt. */
@@ -78,6 +80,7 @@ class ChainProvider extends LlmAdapter {
       ...(contextWindow && { context: { contextWindow } }),
       ...(efforts.length > 0 && { reasoning: { efforts } }),
       ...(inputModalities.length > 0 && { inputModalities }),
+      ...updateModesOf(routes[0]?.target),
     };
   }
 
@@ -112,7 +115,7 @@ export function provideChains(
 ): void {
   const { config, catalog, sessions, log } = parts;
   const { llm } = ctx;
-  const provider = new ChainProvider(config, catalog, sessions, llm.stream.bind(llm));
+  const provider = new ChainProvider(config, catalog, sessions, directCaller(llm));
   let registration: ReturnType<typeof llm.registerAdapter> | undefined;
   const offer = (): void => {
     if (provider.closed) return;

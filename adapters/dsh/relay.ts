@@ -3,8 +3,9 @@ import { type AttemptRecord, attemptsOf } from '../../src/index.ts';
 import { attachAttempts, type Chain, StreamWalk } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 import { finalFailure } from './failure.ts';
+import type { CallRoute } from './internals.ts';
 import { wrapReplay } from './replay.ts';
-import { type CallRoute, ChunkRequest, type Finish } from './request.ts';
+import { ChunkRequest, type Finish } from './request.ts';
 
 type ModelChain = Chain<ModelInfo>;
 type Step = IteratorResult<StreamChunk, undefined>;
@@ -57,10 +58,10 @@ export class Relay implements AsyncIterableIterator<StreamChunk, undefined> {
 
   async #start(): Promise<boolean> {
     this.#chain = await this.#bind();
-    const takesImages = routesNow(this.#chain).some(({ target }) =>
-      target?.inputModalities?.includes('image'),
+    this.#walk = new StreamWalk(
+      this.#chain,
+      new ChunkRequest(this.#options, this.#callRoute, routesNow(this.#chain)),
     );
-    this.#walk = new StreamWalk(this.#chain, new ChunkRequest(this.#options, this.#callRoute, takesImages));
     if (this.#done) this.#walk.cancel();
     return this.#walk.pump(this.#take);
   }

@@ -9,12 +9,14 @@ import type {
   StreamRequest,
 } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
+import { isToolResult } from './compat.ts';
 import { adjust, controlsOf } from './controls.ts';
 import { diagnoseFailure } from './failure.ts';
+import { fitUpdates } from './history-updates.ts';
+import type { CallRoute } from './internals.ts';
 import { restoreSource } from './replay.ts';
 
 export type Finish = Extract<StreamChunk, { type: 'finish' }>;
-export type CallRoute = (options: GenerateOptions) => AsyncIterable<StreamChunk>;
 
 const imageVerdicts = new WeakMap<Message, boolean>();
 
@@ -23,19 +25,20 @@ function hasImage(message: Message): boolean {
   return imageVerdicts.get(message) === true;
 }
 
+const takesImages = (model: ModelInfo): boolean | undefined => model?.inputModalities?.includes('image');
+
 /** One dsh model call, as the walk sees it. */
 export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   readonly signal: AbortSignal | undefined;
   readonly #options: GenerateOptions;
   readonly #callRoute: CallRoute;
-  readonly #takesImages: boolean;
+  readonly #routes: readonly Route<ModelInfo>[];
 
-  /** `takesImages`: some route of the chain does, so the others are passed over for a request with one. */
-  constructor(options: GenerateOptions, callRoute: CallRoute, takesImages: boolean) {
+  constructor(options: GenerateOptions, callRoute: CallRoute, routes: readonly Route<ModelInfo>[]) {
     this.signal = options.signal;
     this.#options = options;
     this.#callRoute = callRoute;
-    this.#takesImages = takesImages;
+    this.#routes = routes;
   }
 
   open({ route, signal, adjustments, signs }: AttemptContext<ModelInfo>): ChunkSource<StreamChunk> {
@@ -49,7 +52,11 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
       ...(adjustments ? adjust(controls, adjustments, route.target) : controls),
       provider: entry.provider,
       model: entry.model,
-      messages: options.messages.map(restoreSource),
+      ...fitUpdates(
+        { messages: options.messages.map(restoreSource), tools: options.tools },
+        this.#routes[0]?.target,
+        route.target,
+      ),
       signal,
     })[Symbol.asyncIterator]();
   }
@@ -92,11 +99,14 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   }
 
   misfit({ target }: Route<ModelInfo>): string | undefined {
-    if (!this.#takesImages || target?.inputModalities?.includes('image') !== false) return undefined;
+    // With no route that takes images, dsh's own handling of them applies.
+    if (takesImages(target) !== false || !this.#routes.some((other) => takesImages(other.target)))
+      return undefined;
     return this.#options.messages.some(hasImage) ? 'takes no images' : undefined;
   }
 
   followsToolResult(): boolean {
-    return this.#options.messages.at(-1)?.content.some(({ type }) => type === 'tool-result') ?? false;
+    const last = this.#options.messages.at(-1);
+    return last !== undefined && isToolResult(last);
   }
 }

@@ -1,7 +1,9 @@
 import { type Context, Service } from '@deepseek-ai/cordis';
+import type { SessionId } from '@deepseek-ai/dsh-session';
 import type { RoleInput } from '../../src/config/index.ts';
 import { type BenchedRoute, type ChainConfig, type RoleConfig, rolesOf } from '../../src/index.ts';
 import { type LiveConfig, parseSection } from './config.ts';
+import type { EffectiveRole, Seed, SeedOutcome, SeedRevertOutcome, Seeds } from './seeds.ts';
 import type { RecentSwitch, Sessions } from './sessions.ts';
 
 export const SERVICE = 'llm-fallbacks';
@@ -25,13 +27,19 @@ export interface FallbacksStatus {
 /** Where a role runs is the user's choice, so a plugin declares no chain. */
 export type DeclaredRole = Pick<RoleInput, 'id' | 'persona' | 'description'>;
 
+interface Parts {
+  config: LiveConfig;
+  sessions: Sessions;
+  seeds: Seeds;
+}
+
 /** What other plugins inject. cordis hands each a proxy whose `ctx` is that plugin's, so no field is `#private`. */
 export class FallbacksService extends Service {
-  private readonly parts: { config: LiveConfig; sessions: Sessions };
+  private readonly parts: Parts;
 
-  constructor(ctx: Context, config: LiveConfig, sessions: Sessions) {
+  constructor(ctx: Context, parts: Parts) {
     super(ctx, SERVICE);
-    this.parts = { config, sessions };
+    this.parts = parts;
   }
 
   /** A copy. Without a session id, health is that of the calls that belong to no session. */
@@ -58,5 +66,25 @@ export class FallbacksService extends Service {
     const declared = parseSection({ roles: { list } }).roles;
     const dispose = this.ctx.effect(() => this.parts.config.declareRoles(declared));
     return () => void dispose();
+  }
+
+  /** Replaces the roles that were declared under the same `set`. They outlast the calling plugin. */
+  async declareSeeds(seeds: readonly Seed[], options?: { set?: string }): Promise<SeedOutcome> {
+    return this.parts.seeds.declare(seeds, options?.set);
+  }
+
+  getEffectiveRoles(): { roles: EffectiveRole[] } {
+    return { roles: this.parts.seeds.effectiveRoles() };
+  }
+
+  /** Takes the user's own persona for a seeded role out of the settings. */
+  revertSeededPersona(id: string): Promise<SeedRevertOutcome> {
+    return this.parts.seeds.revert(id);
+  }
+
+  /** The role that a live subagent was dispatched as. */
+  getAgentRole(agentId: string): string | null {
+    const dispatched = this.ctx.get('agents')?.get(agentId as SessionId)?.options.fallchain?.role;
+    return dispatched ?? this.parts.sessions.peek(agentId)?.role ?? null;
   }
 }

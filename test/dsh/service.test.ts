@@ -1,6 +1,6 @@
 import * as fallchain from 'fallchain/dsh';
 import { rateLimit } from 'fallchain/testing';
-import { expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { turn } from './host.ts';
 import { boot, chainOf, dispatch, pluginContext } from './support.ts';
 
@@ -58,4 +58,64 @@ it('stays off, and says so, where another fallbacks plugin is mounted', async ()
   await host.ctx.plugin(fallchain, {});
   expect(host.stderr).toEqual([expect.stringContaining('Remove dsh-llm-fallbacks')]);
   expect(host.ctx.settings.get('fallbacks')).toBeUndefined();
+});
+
+describe("dsh-llm-fallbacks' companion API", () => {
+  const roleOf = (service, wanted) => service.getEffectiveRoles().roles.find(({ id }) => id === wanted);
+
+  it('applies the good seeds of a batch, and a child gets the persona and says its role', async () => {
+    const host = await boot(AB);
+    const service = host.ctx.get('llm-fallbacks');
+    const batch = [LINTER, { ...LINTER, id: 'Bad Id' }, { ...LINTER, id: 'inherit' }, LINTER];
+    expect(await service.declareSeeds(batch)).toEqual({
+      applied: ['linter'],
+      skipped: [
+        { id: 'Bad Id', reason: 'invalid-id' },
+        { id: 'inherit', reason: 'reserved-id' },
+        { id: 'linter', reason: 'duplicate-in-batch' },
+      ],
+      conflicts: [],
+    });
+    const parent = await host.agent();
+    const { child } = await dispatch(host, parent, 'Execute as: linter');
+    expect(host.mock.requests('A')[0].rawBody).toContain('You lint.');
+    expect([child.id, parent.id, 'gone'].map((id) => service.getAgentRole(id))).toEqual([
+      'linter',
+      null,
+      null,
+    ]);
+    expect(host.ctx.sessionProjections.snapshot(child.session).values.fallbacksSubagentRole).toBe('linter');
+  });
+
+  it('replaces only the same set, and the latest set wins after the bundled one', async () => {
+    const service = (await boot(chainOf('mock/A'))).ctx.get('llm-fallbacks');
+    await service.declareSeeds([LINTER, { id: 'tester', persona: 'You test.' }], { set: ' one ' });
+    const { conflicts } = await service.declareSeeds([
+      { id: 'linter', persona: 'You tidy.' },
+      { id: 'scout', persona: 'You roam.' },
+    ]);
+    expect(conflicts).toEqual([{ id: 'scout', kind: 'persona-source' }]);
+    expect(['linter', 'tester', 'scout'].map((id) => roleOf(service, id))).toMatchObject([
+      { persona: 'You tidy.', source: 'external', seeded: true, personaOverridden: false },
+      { source: 'one' },
+      { source: 'bundled', personaOverridden: false },
+    ]);
+    await service.declareSeeds([], { set: 'user' });
+    expect(roleOf(service, 'linter')).toMatchObject({ persona: 'You lint.', source: 'one' });
+  });
+
+  it.each(['linter', 'scout'])("keeps the user's persona for %s until it is reverted", async (id) => {
+    const list = [{ id, persona: 'Mine.', chain: 'Auto' }, { id: 'own' }];
+    const service = (await boot({ ...chainOf('mock/A'), roles: { list } })).ctx.get('llm-fallbacks');
+    const { conflicts } = await service.declareSeeds([{ ...LINTER, id }]);
+    const { seedPersona, ...before } = roleOf(service, id);
+    expect([conflicts.length, before]).toMatchObject([1, { persona: 'Mine.', personaOverridden: true }]);
+    expect(await service.revertSeededPersona(id)).toEqual({ reverted: true, persona: seedPersona });
+    expect(roleOf(service, id)).toMatchObject({
+      persona: seedPersona,
+      chain: 'Auto',
+      personaOverridden: false,
+    });
+    expect(await service.revertSeededPersona('own')).toEqual({ reverted: false, reason: 'not-seeded' });
+  });
 });

@@ -4,7 +4,7 @@ import base from '../../../vitest.config.ts';
 export default defineConfig({
   resolve: base.resolve,
   test: {
-    include: ['test/dsh/e2e/*.e2e.ts'],
+    include: ['test/dsh/{e2e,newer}/*.e2e.ts'],
     globalSetup: 'test/dsh/e2e/install.ts',
     fileParallelism: false,
     testTimeout: 120_000,
