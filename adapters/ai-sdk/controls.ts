@@ -1,11 +1,12 @@
 import type { Adjustments, Controls } from '../../src/internal.ts';
+import { schemaInstruction } from '../json-answer.ts';
 import type { Member, Params, ProviderOptions } from './types.ts';
 
 type OwnOptions = ProviderOptions[string];
 
 /** Each provider package's own spelling of the reasoning effort. */
 const EFFORT_OPTIONS = ['reasoningEffort', 'reasoning_effort', 'effort'];
-const THINKING_OPTIONS = ['thinking', 'thinkingConfig', 'reasoningSummary'];
+const THINKING_OPTIONS = ['thinking', 'thinkingConfig', 'reasoningSummary', 'reasoningConfig'];
 const LIMIT_OPTIONS = ['maxCompletionTokens', 'max_completion_tokens', 'max_tokens'];
 
 const ownOptions = (params: Params, member: Member): OwnOptions =>
@@ -25,6 +26,7 @@ export function controlsOf(params: Params, member: Member): Controls {
   return {
     maxTokens: limits.length > 0 ? Math.min(...limits) : undefined,
     temperature: params.temperature,
+    jsonSchema: params.responseFormat?.type === 'json' && params.responseFormat.schema !== undefined,
     reasoningEffort:
       effort?.toString() ?? (THINKING_OPTIONS.some((name) => own[name]) ? 'thinking' : undefined),
   };
@@ -34,8 +36,24 @@ export function controlsOf(params: Params, member: Member): Controls {
 export const canAdjust = (member: Member, change: Adjustments): boolean =>
   !change.maxTokensField || member.model.provider.endsWith('.chat');
 
+function inJsonMode(params: Params): Params {
+  const { responseFormat, prompt } = params;
+  if (responseFormat?.type !== 'json') return params;
+  const instruction = schemaInstruction(responseFormat.schema);
+  // Some chat templates take only one system message.
+  const [first, ...rest] = prompt;
+  return {
+    ...params,
+    responseFormat: { type: 'json' },
+    prompt:
+      first?.role === 'system'
+        ? [{ ...first, content: `${first.content}\n\n${instruction}` }, ...rest]
+        : [{ role: 'system', content: instruction }, ...prompt],
+  };
+}
+
 export function adjust(params: Params, member: Member, change: Adjustments): Params {
-  const adjusted = { ...params };
+  const adjusted = { ...(change.jsonMode ? inJsonMode(params) : params) };
   let own = ownOptions(params, member);
   if (change.dropTemperature) adjusted.temperature = undefined;
   if (change.reasoningEffort !== undefined) {

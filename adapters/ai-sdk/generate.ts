@@ -1,42 +1,50 @@
-import { APICallError } from 'ai';
-import { type AttemptContext, type CallRequest, type Chain, walkCall } from '../../src/internal.ts';
+import { type Answer, type AttemptContext, type CallRequest, walkCall } from '../../src/internal.ts';
+import { answerIn, defectIn } from './answers.ts';
+import type { ModelChain } from './chain-handle.ts';
+import { errorInAnswer, noteUsage, readFinish } from './finish.ts';
 import { stampContent } from './history/stamps.ts';
-import { ModelRequest, metadataOf, noteFinish } from './request.ts';
+import { LanguageRequest, metadataOf } from './request.ts';
 import type { GenerateResult, Member, Params } from './types.ts';
 
-function isOutput(content: GenerateResult['content'][number]): boolean {
-  if (content.type === 'text' || content.type === 'reasoning') return content.text !== '';
-  return content.type !== 'custom' && content.type !== 'source';
+/** What packages turn into an empty answer: Google's an error with status 200, and most a refusal. */
+interface UnreadBody {
+  error?: { message?: string };
+  choices?: { message?: { refusal?: unknown } }[];
 }
 
-/** The Google package returns an error that came with status 200 as an empty answer. */
-function throwErrorInBody({ request, response }: GenerateResult): void {
-  const body = response?.body as { error?: { message?: string } } | undefined;
-  if (!body?.error) return;
-  throw new APICallError({
-    message: body.error.message ?? 'The provider answered with an error.',
-    url: request?.url ?? '',
-    requestBodyValues: request?.body,
-    statusCode: 200,
-    responseHeaders: response?.headers,
-    responseBody: JSON.stringify(body),
-  });
-}
-
-class GenerateRequest extends ModelRequest implements CallRequest<Member, GenerateResult> {
+class GenerateRequest extends LanguageRequest implements CallRequest<Member, GenerateResult> {
   call(attempt: AttemptContext<Member>): PromiseLike<GenerateResult> {
     return attempt.route.target.model.doGenerate(this.paramsFor(attempt));
   }
 
   observe(result: GenerateResult, attempt: AttemptContext<Member>): void {
-    attempt.signs.output = result.content.some(isOutput);
-    if (!attempt.signs.output) throwErrorInBody(result);
-    noteFinish(result, attempt);
+    const { signs } = attempt;
+    for (const part of result.content) {
+      if (part.type === 'text' || part.type === 'reasoning') signs.output ||= part.text !== '';
+      else if (part.type !== 'custom' && part.type !== 'source') signs.output = true;
+      if (part.type === 'tool-call' && part.providerExecuted) this.noteProviderTool(part, attempt);
+    }
+    signs.headers = result.response?.headers;
+    noteUsage(result, signs);
+    const body = signs.output ? undefined : (result.response?.body as UnreadBody | undefined);
+    if (body?.error) throw errorInAnswer(body.error, result);
+    const finish = body?.choices?.[0]?.message?.refusal ? 'filtered' : readFinish(result);
+    if (typeof finish !== 'string') throw errorInAnswer(finish, result);
+    signs.finish = finish;
+    signs.refusal = finish === 'filtered' && signs.output;
+  }
+
+  findDefect({ content }: GenerateResult, attempt: AttemptContext<Member>): string | undefined {
+    return defectIn(content, this.params, attempt);
+  }
+
+  readAnswer(result: GenerateResult): Omit<Answer, 'route'> {
+    return answerIn(result.content, result);
   }
 }
 
-export async function generate(chain: Chain<Member>, params: Params): Promise<GenerateResult> {
-  const served = await walkCall(chain, new GenerateRequest(params));
+export async function generate(chain: ModelChain, params: Params): Promise<GenerateResult> {
+  const served = await walkCall(chain, new GenerateRequest(chain, params));
   const { result, attempt } = served;
   const { response } = result;
   return {

@@ -1,9 +1,10 @@
 import { FallchainError, type InlineOptions } from '../../src/index.ts';
 import { Binder, inlineChain, inlineFallbacks } from '../../src/internal.ts';
-import { entriesOf, withPrimary } from '../members.ts';
+import { withPrimary } from '../members.ts';
 import { ChainHandle, type ModelChain } from './chain-handle.ts';
 import { generate } from './generate.ts';
-import { adoptModel, entryOf, MEMBER_READER, type MemberInput } from './member.ts';
+import { adopter, entriesFor, entryOf, type MemberInput } from './member.ts';
+import { specificationVersion } from './model-kinds.ts';
 import { stream } from './stream.ts';
 import type { Middleware, Model } from './types.ts';
 
@@ -16,19 +17,19 @@ export function fallbackMiddleware(backups: readonly MemberInput[], options?: In
     throw new FallchainError('INVALID_CONFIG', 'fallbackMiddleware takes an array of backup models.');
   }
   const fallbacks = inlineFallbacks(options);
-  const binder = new Binder(adoptModel);
-  const entries = entriesOf(backups, MEMBER_READER);
+  const binder = new Binder(adopter<Model>(fallbacks.logger));
+  const entries = entriesFor(backups, 'language');
   const chains = new WeakMap<Model, ModelChain>();
   const chainFor = (primary: Model): ModelChain => {
     let chain = chains.get(primary);
     if (!chain) {
-      chain = inlineChain(fallbacks, binder, withPrimary(entryOf(primary), entries));
+      chain = inlineChain(fallbacks, binder, withPrimary(entryOf(primary, 'language'), entries));
       chains.set(primary, chain);
     }
     return chain;
   };
   return {
-    specificationVersion: 'v4',
+    specificationVersion: specificationVersion(),
     overrideSupportedUrls: ({ model }) => new ChainHandle(chainFor(model)),
     wrapGenerate: ({ model, params }) => generate(chainFor(model), params),
     wrapStream: ({ model, params }) => stream(chainFor(model), params),

@@ -1,53 +1,41 @@
-import {
-  type Adjustments,
-  type AttemptContext,
-  type Controls,
-  type Credentials,
-  findCredentials,
-  type Route,
-  type Served,
-  withoutCredentials,
-} from '../../src/internal.ts';
-import { callSettingsOf } from '../arguments.ts';
+import type { Adjustments, AttemptContext, Controls, Route, Served } from '../../src/internal.ts';
+import { optionsCanAct, ranToolMayAct, toolsCanAct } from '../provider-tools.ts';
+import { BaseRequest, servedMetadata, withRouteOptions } from './base-request.ts';
+import type { ModelChain } from './chain-handle.ts';
 import { adjust, canAdjust, controlsOf } from './controls.ts';
-import { fitParams } from './history/fit.ts';
+import { fitParams, withContinuation } from './history/fit.ts';
 import { withStampedIds } from './history/stamps.ts';
 import { PromptView } from './history/view.ts';
-import type { FinishPart, GenerateResult, Member, Params } from './types.ts';
+import type { GenerateResult, Member, Model, Params } from './types.ts';
 
-function withRouteOptions(params: Params, { entry }: Route<Member>): Params {
-  const own = entry.options as Partial<Params> | undefined;
-  if (!own) return params;
-  const providerOptions = { ...params.providerOptions };
-  for (const [key, options] of Object.entries(own.providerOptions ?? {})) {
-    providerOptions[key] = { ...providerOptions[key], ...options };
-  }
-  const merged = { ...params, ...own, providerOptions, headers: { ...params.headers, ...own.headers } };
-  if (own.maxOutputTokens && params.maxOutputTokens) {
-    merged.maxOutputTokens = Math.min(own.maxOutputTokens, params.maxOutputTokens);
-  }
-  return merged;
-}
+export const canAct = ({ tools, providerOptions }: Partial<Params>): boolean =>
+  toolsCanAct(tools) || (providerOptions !== undefined && Object.values(providerOptions).some(optionsCanAct));
 
-/** What plain and streamed calls tell the walk alike. */
-export class ModelRequest {
-  readonly signal: AbortSignal | undefined;
-  readonly scope: string | undefined;
-  readonly credentials: Credentials | undefined;
+/** What plain and streamed calls to a language model tell the walk alike. */
+export class LanguageRequest extends BaseRequest<Model, Params> {
   readonly history: PromptView;
-  readonly #params: Params;
 
-  constructor(params: Params) {
-    const settings = callSettingsOf(params.providerOptions?.fallchain);
-    this.#params = params;
+  constructor(chain: ModelChain, params: Params) {
+    super('language', chain, params);
     this.history = new PromptView(params);
-    this.signal = params.abortSignal;
-    this.scope = settings?.scope;
-    this.credentials = findCredentials(params.headers, settings?.credentialProvider);
+  }
+
+  get idempotent(): boolean {
+    const { entries, timeSlots } = this.chain.spec();
+    const lists = [entries, ...timeSlots.map((slot) => slot.chain)];
+    return !canAct(this.params) && !lists.flat().some(({ options }) => options && canAct(options));
+  }
+
+  get prompt(): Params['prompt'] {
+    return this.params.prompt;
+  }
+
+  get hasTools(): boolean {
+    return (this.params.tools?.length ?? 0) > 0;
   }
 
   controls(route: Route<Member>): Controls {
-    return controlsOf(withRouteOptions(this.#params, route), route.target);
+    return controlsOf(withRouteOptions(this.params, route), route.target);
   }
 
   canAdjust(route: Route<Member>, change: Adjustments): boolean {
@@ -55,38 +43,33 @@ export class ModelRequest {
   }
 
   followsToolResult(): boolean {
-    return this.#params.prompt.at(-1)?.role === 'tool';
+    return this.params.prompt.at(-1)?.role === 'tool';
   }
 
   protected paramsFor(attempt: AttemptContext<Member>): Params {
-    const { route, signal, adjustments, sendsCredentials, fitting } = attempt;
-    let params = this.#params;
-    if (this.credentials && !sendsCredentials)
-      params = { ...params, headers: withoutCredentials(params.headers ?? {}) };
-    params = withRouteOptions(params, route);
+    const { route, adjustments, fitting, continuation } = attempt;
+    // The history's edits go by position, so they come before anything that adds a turn.
+    let params = fitParams(this.optionsFor(attempt), route.target, fitting);
     if (adjustments) params = adjust(params, route.target, adjustments);
-    params = fitParams(params, route.target, fitting);
-    return signal === params.abortSignal ? params : { ...params, abortSignal: signal };
+    return continuation ? withContinuation(params, route, continuation) : params;
+  }
+
+  /** Notes a call to, or a result of, a tool that the provider runs. */
+  protected noteProviderTool(
+    part: { toolName: string; dynamic?: boolean },
+    attempt: AttemptContext<Member>,
+  ): void {
+    const { tools } = withRouteOptions(this.params, attempt.route);
+    // A dynamic tool is an MCP server's, whatever it is called.
+    if (part.dynamic || ranToolMayAct(part.toolName, tools)) attempt.signs.providerToolRan = true;
   }
 }
 
-export function noteFinish(
-  { finishReason, usage }: FinishPart | GenerateResult,
-  { signs }: AttemptContext<Member>,
-): void {
-  signs.usage = { inputTokens: usage?.inputTokens?.total, outputTokens: usage?.outputTokens?.total };
-  const reason = finishReason?.unified;
-  if (reason === 'interrupted') signs.expectsFinish = true;
-  else signs.finish = reason === 'length' ? 'limit' : reason === 'content-filter' ? 'filtered' : 'stop';
-}
-
 /** The provider's own metadata, with who answered added under `fallchain`. */
-export function metadataOf(
-  { chainId, attempt, attempts }: Served<Member>,
+export const metadataOf = (
+  served: Served<Member>,
   metadata: GenerateResult['providerMetadata'],
-): GenerateResult['providerMetadata'] {
-  return {
-    ...withStampedIds(metadata, attempt.fitting),
-    fallchain: { chain: chainId, route: attempt.route.name, attempts },
-  };
-}
+): GenerateResult['providerMetadata'] => ({
+  ...withStampedIds(metadata, served.attempt.fitting),
+  fallchain: servedMetadata(served),
+});

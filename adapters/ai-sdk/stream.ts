@@ -1,7 +1,9 @@
+import { FallchainError } from '../../src/index.ts';
 import { type Chain, type Served, StreamWalk } from '../../src/internal.ts';
+import { isMissingFinish } from './error-parts.ts';
 import { StreamStamper } from './history/stamps.ts';
 import { metadataOf } from './request.ts';
-import { PartsRequest } from './stream-request.ts';
+import { PartsRequest, stateOf } from './stream-request.ts';
 import type { FinishPart, Member, Params, Part, StreamResult } from './types.ts';
 
 /** How far we read ahead of the consumer. Pulling one part at a time would cost ten times as much a part. */
@@ -14,6 +16,7 @@ class Relay {
   readonly result: StreamResult;
   readonly #request: PartsRequest;
   readonly #walk: StreamWalk<Member, Part>;
+  readonly #wantsRaw: boolean;
   #served: Served<Member> | undefined;
   #stamper: StreamStamper | undefined;
   #finish: FinishPart | undefined;
@@ -23,7 +26,8 @@ class Relay {
   #broken: { error: unknown } | undefined;
 
   constructor(chain: Chain<Member>, params: Params) {
-    this.#request = new PartsRequest(params);
+    this.#request = new PartsRequest(chain, params);
+    this.#wantsRaw = params.includeRawChunks === true;
     this.#walk = new StreamWalk(chain, this.#request);
     // Returned before any route has answered, since the SDK starts `firstChunkMs` only then.
     this.result = { stream: new ReadableStream(this, { highWaterMark: 0 }), request: {}, response: {} };
@@ -55,7 +59,7 @@ class Relay {
   }
 
   #adopt(served: Served<Member>): Served<Member> {
-    const { request, response } = this.#request.results.get(served.attempt) ?? {};
+    const { request, response } = stateOf(served.attempt);
     Object.assign(this.result.request ?? {}, request);
     Object.assign(this.result.response ?? {}, response);
     const { fitting } = served.attempt;
@@ -67,7 +71,8 @@ class Relay {
   #passesNow(part: Part): boolean {
     if (part.type === 'response-metadata' && part.modelId) this.#modelNamed = true;
     if (part.type === 'finish') this.#finish = part;
-    return part.type !== 'finish' && part.type !== 'error';
+    if (part.type === 'raw') return this.#wantsRaw;
+    return part.type === 'error' ? !isMissingFinish(part.error) : part.type !== 'finish';
   }
 
   #close(controller: Controller, served: Served<Member>): void {
@@ -81,7 +86,9 @@ class Relay {
 
   /** A failure before output is an error part, which the SDK can retry. After it, it keeps the form it came in. */
   #fail(controller: Controller, error: unknown): void {
-    const asPart = this.#served ? this.#request.errorPart?.error === error : !this.#request.signal?.aborted;
+    const asPart = this.#served
+      ? FallchainError.isInstance(error) || stateOf(this.#served.attempt).reported?.error === error
+      : !this.#request.signal?.aborted;
     if (asPart) {
       controller.enqueue({ type: 'error', error });
       controller.close();

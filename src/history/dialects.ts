@@ -111,7 +111,7 @@ const CHAT_DIALECTS: readonly MakersDialect[] = [
 ];
 
 /** The surest evidence first: the wire, the package, the endpoint, the model, and the entry's provider. */
-export function dialectOf({ wire, vendor = '' }: Client, { endpoint = '', entry }: Route<unknown>): Dialect {
+function modelsDialect({ wire, vendor = '' }: Client, { endpoint = '', entry }: Route<unknown>): Dialect {
   const makers = wire === 'chat' ? CHAT_DIALECTS : wire === 'anthropic' ? MESSAGES_DIALECTS : [];
   const named = (name: string): Dialect | undefined => makers.find(({ maker }) => maker.test(name));
   const sure = named(vendor) ?? makers.find(({ host }) => host.test(endpoint));
@@ -122,6 +122,19 @@ export function dialectOf({ wire, vendor = '' }: Client, { endpoint = '', entry 
   if (ofModel && ofModel !== ofProvider) return { ...ofModel, refuses: BY_WIRE[wire]?.refuses };
   return ofProvider ?? BY_WIRE[wire] ?? UNKNOWN;
 }
+
+const isGroq = ({ vendor = '' }: Client, { endpoint = '', entry }: Route<unknown>): boolean =>
+  /groq/i.test(`${vendor} ${entry.provider}`) || /^api\.groq\.com\b/.test(endpoint);
+
+export function dialectOf(client: Client, route: Route<unknown>): Dialect {
+  const dialect = modelsDialect(client, route);
+  // Groq refuses a message's reasoning for any model that does not reason, whoever made the model.
+  return isGroq(client, route) ? { ...dialect, reasoning: 'drop' } : dialect;
+}
+
+/** Gemini refuses a tool call with no signature from version 3 on. */
+export const needsSignedCalls = ({ callSignature }: Dialect, model: string): boolean =>
+  callSignature !== undefined && !/gemini-[12]\b/i.test(model);
 
 /** Many servers speak OpenAI's wires and ignore its built-in tools. */
 export const runsToolsOfItsWire = ({ name }: Dialect, endpoint = ''): boolean =>

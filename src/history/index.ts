@@ -1,6 +1,6 @@
 export { fitMessages, type Shapes } from './apply.ts';
 export * from './attachments.ts';
-export { type Client, type Dialect, type InputKind, inputKindOf } from './dialects.ts';
+export { type Client, type Dialect, type InputKind, inputKindOf, needsSignedCalls } from './dialects.ts';
 export * from './fields.ts';
 export * from './held.ts';
 export {

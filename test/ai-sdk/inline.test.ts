@@ -5,16 +5,7 @@ import { generateText, Output, streamText, ToolLoopAgent, tool, wrapLanguageMode
 import { MockLanguageModelV3 } from 'ai/test';
 import { attemptsOf, createFallbacks, memoryStore } from 'fallchain';
 import { fallbackMiddleware } from 'fallchain/ai-sdk';
-import {
-  answer,
-  badKey,
-  contextOverflow,
-  cut,
-  endEarly,
-  overloaded,
-  rateLimit,
-  stall,
-} from 'fallchain/testing';
+import { answer, badKey, contextOverflow, overloaded, rateLimit, stall } from 'fallchain/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { mockBehindMsw } from './support.ts';
@@ -144,20 +135,6 @@ test("the user's firstChunkMs still fires", async () => {
   expect(called()).toEqual(['first']);
 });
 
-test.each([cut(), endEarly()])(
-  'a broken answer ($type) throws out of textStream, after its text',
-  async (fault) => {
-    mock.script({ first: fault });
-    let text = '';
-    const read = async () => {
-      for await (const piece of streamText({ model: wrap(), prompt, onError() {} }).textStream) text += piece;
-    };
-    await expect(read()).rejects.toThrow();
-    expect('Answer from first.').toContain(text);
-    expect(called()).toEqual(['first']);
-  },
-);
-
 test('cancelling the stream hangs up on the provider, which is never read far ahead', async () => {
   mock.script({ first: answer({ text: 'x'.repeat(50_000), chunks: 50_000 }) });
   const model = wrap({}, [second], createOpenAI({ ...settings('a'), fetch: mock.fetch }).chat('first'));
@@ -198,7 +175,7 @@ test('a custom model of an older version needs no finish marker, and is named as
 
 test('bad input names its cause', () => {
   expect(() => fallbackMiddleware(second)).toThrow(/array of backup models/);
-  expect(() => fallbackMiddleware(['openai/gpt-5'])).toThrow(/found the string "openai\/gpt-5"/);
+  expect(() => fallbackMiddleware([undefined])).toThrow(/Expected an AI SDK model but found undefined/);
   expect(() => fallbackMiddleware([second], { cooldownms: 5 })).toThrow(/cooldownMs/);
   expect(() => fallbackMiddleware([second], { onSwitch: 'log' })).toThrow(
     /"onSwitch" must be of type function/,

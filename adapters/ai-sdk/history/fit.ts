@@ -1,21 +1,25 @@
 import {
   ATTACHMENTS_LABEL,
   type AttemptHistory,
-  asksForBudget,
   CACHE_MARKER,
+  type Continuation,
   type Dialect,
   fitMessages,
   type HistoryEdits,
   imageTypeOf,
+  needsSignedCalls,
   PORTABLE_FIELDS,
   REASONING_FIELDS,
+  type Route,
   type Shapes,
-  thinksAdaptively,
   toolRecordText,
   withoutCacheMarker,
+  writerOf,
 } from '../../../src/internal.ts';
 import type { AssistantPart, FilePart, Member, Message, Params, ProviderOptions } from '../types.ts';
+import { callsAsText } from './calls-as-text.ts';
 import { withBareIds, withoutStamps } from './stamps.ts';
+import { withThinkingPaused } from './thinking.ts';
 
 type Of<Role> = Extract<Message, { role: Role }>;
 type Ids = readonly string[];
@@ -125,21 +129,6 @@ function withoutMarkers(message: Message): Message {
   return unmarked({ ...message, content: message.content.map(unmarked) } as Message);
 }
 
-function withThinkingPaused(params: Params, { optionKeys, model }: Member): Params {
-  const providerOptions = { ...params.providerOptions };
-  let asked = false;
-  for (const key of [...optionKeys, 'anthropic']) {
-    const { thinking, ...rest } = providerOptions[key] ?? {};
-    if (!asksForBudget(thinking)) continue;
-    providerOptions[key] = rest;
-    asked = true;
-  }
-  // On older models the package turns the portable setting into a budget.
-  const budgeted = params.reasoning !== 'none' && !thinksAdaptively(model.modelId);
-  if (!asked && !budgeted) return params;
-  return { ...params, providerOptions, reasoning: budgeted ? undefined : params.reasoning };
-}
-
 const SHAPES: Shapes<Message> = {
   roleOf: ({ role }) => (role === 'system' ? 'other' : role),
   assistant: fitAssistant,
@@ -150,7 +139,10 @@ const SHAPES: Shapes<Message> = {
 };
 
 function applyEdits(params: Params, edits: HistoryEdits, member: Member): Params {
-  const fitted = { ...params, prompt: fitMessages(params.prompt, edits, SHAPES) };
+  // Of the packages that speak chat completions, OpenAI's has no way to send a signature.
+  const asText = member.isOpenAi && needsSignedCalls(edits.dialect, member.model.modelId);
+  const prompt = fitMessages(params.prompt, edits, SHAPES);
+  const fitted = { ...params, prompt: asText ? callsAsText(prompt) : prompt };
   return edits.pauseThinking ? withThinkingPaused(fitted, member) : fitted;
 }
 
@@ -159,4 +151,16 @@ export function fitParams(params: Params, member: Member, fitting: AttemptHistor
   const bare = withBareIds(params);
   const fitted = fitting?.edits ? applyEdits(bare, fitting.edits, member) : bare;
   return member.relaysPrompt ? withoutStamps(fitted) : fitted;
+}
+
+/** The request to go on: the caller's own, then the text delivered, then the instruction. */
+export function withContinuation(
+  params: Params,
+  route: Route<Member>,
+  { text, instruction }: Continuation,
+): Params {
+  const { dialect } = writerOf(route.target.client, route);
+  const delivered = fitAssistant({ role: 'assistant', content: [{ type: 'text', text }] }, [], dialect);
+  const request: Message = { role: 'user', content: [{ type: 'text', text: instruction }] };
+  return { ...params, prompt: [...params.prompt, ...(delivered ? [delivered] : []), request] };
 }

@@ -32,7 +32,7 @@ function toolNeeds(
 ): void {
   const hosted = tools.filter((tool) => tool.type === 'provider');
   if (hosted.length === 0 || target.relaysPrompt) return;
-  const own = hosted.filter(({ id }) => target.toolPrefixes.some((prefix) => id.startsWith(`${prefix}.`)));
+  const own = hosted.filter(({ id }) => target.takesTool(id));
   if (own.length === 0) needs.push({ unsendable: 'a provider-run tool' });
   for (const { id, args } of own) {
     if (namesUploads(args))

@@ -119,7 +119,7 @@ export function withBareIds(params: Params): Params {
   return { ...params, providerOptions };
 }
 
-function unstamped<Piece extends { providerOptions?: ProviderOptions }>(piece: Piece): Piece {
+export function unstamped<Piece extends { providerOptions?: ProviderOptions }>(piece: Piece): Piece {
   if (!piece.providerOptions?.fallchain) return piece;
   const { fallchain: _stamp, ...rest } = piece.providerOptions;
   return { ...piece, providerOptions: Object.keys(rest).length > 0 ? rest : undefined };

@@ -1,0 +1,72 @@
+import { wrapImageModel } from 'ai';
+import type { Chain } from '../../../src/internal.ts';
+import type { Member, Models } from '../types.ts';
+import { callChain, type KindOfCall } from './request.ts';
+
+type Painter = Models['image'];
+type Options = Parameters<Painter['doGenerate']>[0];
+type Result = Awaited<ReturnType<Painter['doGenerate']>>;
+
+const plus = (one: number | undefined, other: number | undefined): number | undefined =>
+  (one ?? other) === undefined ? undefined : (one ?? 0) + (other ?? 0);
+
+function joined(one: Result, other: Result): Result {
+  const providerMetadata = { ...one.providerMetadata };
+  for (const [name, metadata] of Object.entries(other.providerMetadata ?? {})) {
+    const images = [...(providerMetadata[name]?.images ?? []), ...(metadata.images ?? [])];
+    providerMetadata[name] = Object.assign({}, metadata, { images });
+  }
+  return {
+    ...other,
+    images: [...one.images, ...other.images] as Result['images'],
+    mediaTypes: [one, other].flatMap(({ images, mediaTypes }) => images.map((_, at) => mediaTypes?.[at])),
+    warnings: [...one.warnings, ...other.warnings],
+    providerMetadata,
+    usage: (one.usage ?? other.usage) && {
+      inputTokens: plus(one.usage?.inputTokens, other.usage?.inputTokens),
+      outputTokens: plus(one.usage?.outputTokens, other.usage?.outputTokens),
+      totalTokens: plus(one.usage?.totalTokens, other.usage?.totalTokens),
+    },
+  };
+}
+
+async function generateInBatches(model: Painter, options: Options): Promise<Result> {
+  const { maxImagesPerCall, modelId } = model;
+  const stated =
+    typeof maxImagesPerCall === 'function'
+      ? await maxImagesPerCall.call(model, { modelId })
+      : maxImagesPerCall;
+  const limit = Math.min(Math.max(stated ?? 1, 1), options.n);
+  const batches = Array.from({ length: Math.ceil(options.n / limit) }, (_, at) =>
+    model.doGenerate({ ...options, n: Math.min(limit, options.n - at * limit) }),
+  );
+  return (await Promise.all(batches)).reduce(joined);
+}
+
+/** The SDK sizes its batches for `first`, so only the other members' are split again. */
+export function imageModelOf(chain: Chain<Member<Painter>>, first: Painter): Painter {
+  const how: KindOfCall<Painter, Options, Result> = {
+    kind: 'image',
+    call: (model, options) =>
+      model === first || !(options.n > 1) ? model.doGenerate(options) : generateInBatches(model, options),
+    inputOf: ({ prompt }) => prompt,
+    observe({ images, usage, isRetryable }, _, { signs }) {
+      signs.output = images.length > 0;
+      if (usage) signs.usage = { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens };
+      // It is how a package marks a prompt that moderation blocked.
+      if (!signs.output && isRetryable === false) signs.finish = 'filtered';
+    },
+    misfit(model, { files, mask }) {
+      if (model === first) return undefined;
+      if (files?.length && model.supportsFileInputs === false) return 'cannot take image input';
+      return mask && model.supportsMaskInputs === false ? 'cannot take a mask' : undefined;
+    },
+    // `generateImage` keeps only `images`, and gives each image its own item as metadata.
+    metadata: (served, { images }) => ({ ...served, images: images.map(() => served) }),
+  };
+  const middleware = {
+    specificationVersion: first.specificationVersion,
+    wrapGenerate: ({ params }: { params: Options }) => callChain(how, chain, params),
+  };
+  return wrapImageModel({ model: first, middleware });
+}

@@ -1,0 +1,63 @@
+import type { Client } from '../../src/internal.ts';
+import { ChainHandle } from './chain-handle.ts';
+import { classNameOf } from './internals.ts';
+import type { AnyModel, GivenModel, PackageFacts } from './types.ts';
+
+// Class names tell a package under any provider name, and provider names survive wrapping and minifying.
+
+const TOOL_PREFIXES = { anthropic: 'anthropic', gemini: 'google', responses: 'openai' };
+/** Keys of `providerOptions` that a package reads although its provider has another name. */
+const EXTRA_OPTION_KEYS: readonly (readonly [RegExp, ...string[]])[] = [
+  [/^google\.vertex\.(?!anthropic)/, 'vertex', 'googleVertex'],
+  [/^amazon-bedrock$/, 'bedrock'],
+];
+
+/** `openai.chat` is `openai`. */
+export const providerNameOf = (model: GivenModel): string => model.provider.replace(/\..*/s, '').trim();
+
+function clientOf(model: GivenModel): Client {
+  const className = classNameOf(model);
+  const vendor =
+    /DeepSeek|Mistral|Groq/.exec(className)?.[0] ?? /^(deepseek|mistral|groq)\./.exec(model.provider)?.[1];
+  const names = `${className} ${model.provider}`;
+  if (/Responses|\.responses$/.test(names)) return { wire: 'responses' };
+  if (/^_?Anthropic|\.messages$/.test(names)) return { wire: 'anthropic' };
+  if (/Compatible/.test(className)) return { wire: 'chat' };
+  return /^_?Google| google\.(?!chat$)/.test(names) ? { wire: 'gemini' } : { wire: 'chat', vendor };
+}
+
+function toolPrefixesOf(
+  model: GivenModel,
+  name: string,
+  { wire, vendor }: Client,
+  isOpenAi: boolean,
+): string[] {
+  if (name === 'amazon-bedrock' && /anthropic|claude/.test(model.modelId)) return [name, 'anthropic'];
+  // Only Groq's package runs provider tools over chat completions.
+  if (wire === 'chat') return model.provider.endsWith('.chat') && !/groq/i.test(vendor ?? '') ? [] : [name];
+  return wire === 'responses' && !isOpenAi ? [name] : [name, TOOL_PREFIXES[wire]];
+}
+
+export function packageFactsOf(model: GivenModel): PackageFacts {
+  const name = providerNameOf(model);
+  const className = classNameOf(model);
+  const camelName = name.replace(/[_-]([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  const isOpenAi =
+    !/Compatible/.test(className) &&
+    (/^_?OpenAI/.test(className) || /^(openai|azure)\./.test(model.provider));
+  const client = clientOf(model);
+  const wireKey = isOpenAi ? 'openai' : client.wire === 'anthropic' ? 'anthropic' : name;
+  const extraKeys = EXTRA_OPTION_KEYS.find(([provider]) => provider.test(model.provider))?.slice(1) ?? [];
+  const prefixes = toolPrefixesOf(model, name, client, isOpenAi);
+  return {
+    optionKeys: [...new Set([wireKey, name, camelName, ...(extraKeys as string[])])],
+    isOpenAi,
+    client,
+    takesTool: (id) =>
+      prefixes.some((prefix) => id.startsWith(`${prefix}.`)) &&
+      // Bedrock's package leaves these out with only a warning.
+      !(name === 'amazon-bedrock' && id.startsWith('anthropic.web_')),
+    // A chain takes the name of its first model, and needs the stamps itself.
+    relaysPrompt: name === 'gateway' && !ChainHandle.chainOf(model as AnyModel),
+  };
+}
