@@ -2,23 +2,16 @@ import { runDrill } from './run.ts';
 
 export const STICKY_SECONDS = [30, 10, 3];
 
-export const ON_LIBRARY_HOSTS = [
+export const OURS = [
   { name: 'fallchain on the AI SDK', ours: true, host: 'ai-sdk', make: 'fallchain' },
   { name: 'fallchain on LangChain', ours: true, host: 'langchain', make: 'fallchain' },
   { name: 'fallchain on the openai client', ours: true, host: 'openai', make: 'fallchain' },
+  { name: 'fallchain on dsh', ours: true, host: 'dsh', make: 'fallchain', streamsOnly: true },
 ];
 
 /** `usual` marks the settings that a peer is commonly tuned to; the rest are a sweep for better ones. */
 export const CONTENDERS = [
-  ...ON_LIBRARY_HOSTS,
-  {
-    name: "fallchain on dsh, libraries' policy",
-    ours: true,
-    host: 'dsh',
-    make: 'fallchain',
-    setting: 'library',
-  },
-  { name: "fallchain on dsh, dsh's policy", ours: true, host: 'dsh', make: 'fallchain', setting: 'defaults' },
+  ...OURS,
   ...STICKY_SECONDS.flatMap((seconds) =>
     [
       { name: `ai-fallback, sticky ${seconds} s`, make: 'aiFallback' },

@@ -1,4 +1,4 @@
-import { ON_LIBRARY_HOSTS, STICKY_SECONDS } from '../drill/contenders.ts';
+import { OURS, STICKY_SECONDS } from '../drill/contenders.ts';
 import { inChild } from '../support/in-child.ts';
 import { mapInParallel } from '../support/parallel.ts';
 import { sum } from '../support/table.ts';
@@ -7,7 +7,7 @@ const peer = (name, make, setting) => ({ name, host: 'ai-sdk', make, setting });
 
 /** A peer is listed once for each of its settings. */
 export const CONTENDERS = [
-  ...ON_LIBRARY_HOSTS,
+  ...OURS,
   ...[0, ...STICKY_SECONDS].map((stickySeconds) => peer('ai-retry', 'aiRetry', { stickySeconds })),
   // After output, ai-fallback's default starts a second answer behind the broken one, and leaves the primary.
   ...STICKY_SECONDS.map((stickySeconds) =>

@@ -39,11 +39,12 @@ async function runScenario(contender, scenario, { rate, seed, timeline }, timeou
 }
 
 /** A result for each scenario asked for. A peer gets one for each time-out, and fallchain is given none. */
-export async function runStorm({ host, make, setting, ours }, run) {
+export async function runStorm({ host, make, setting, ours, streamsOnly }, run) {
   const contender = (await import(`../drill/${host}.ts`))[make](setting);
   const results = [];
   for (const scenario of SCENARIOS.filter(({ id }) => run.scenarios?.includes(id) ?? true)) {
     const { workload } = scenario;
+    if (workload.plain && streamsOnly) continue;
     const timeoutsMs = (workload.name === 'chat' && run.chatTimeoutsMs) || workload.timeoutsMs;
     for (const timeoutMs of ours ? [undefined] : timeoutsMs) {
       results.push(await runScenario(contender, scenario, run, timeoutMs));
