@@ -26,7 +26,12 @@ export const CONTENDERS = [
   { name: 'LangChain withFallbacks', usual: true, host: 'langchain', make: 'builtIn' },
 ];
 
-export async function runContender({ host, make, setting }, run) {
-  const module = await import(`./${host}.ts`);
-  return runDrill(module[make](setting), run);
+/** Loads only that contender's host, and gives the function that makes its client. */
+export async function load({ host, make, setting }) {
+  const module = await import(import.meta.resolve(`./${host}.ts`));
+  return module[make](setting);
+}
+
+export async function runContender(contender, run) {
+  return runDrill(await load(contender), run);
 }

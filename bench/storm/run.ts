@@ -1,4 +1,5 @@
 import { seededRandom } from '../../test/support/random.ts';
+import { load } from '../drill/contenders.ts';
 import { simulate } from '../support/simulate.ts';
 import { sum } from '../support/table.ts';
 import { incident } from './incident.ts';
@@ -39,8 +40,8 @@ async function runScenario(contender, scenario, { rate, seed, timeline }, timeou
 }
 
 /** A result for each scenario asked for. A peer gets one for each time-out, and fallchain is given none. */
-export async function runStorm({ host, make, setting, ours, streamsOnly }, run) {
-  const contender = (await import(`../drill/${host}.ts`))[make](setting);
+export async function runStorm({ ours, streamsOnly, ...entry }, run) {
+  const contender = await load(entry);
   const results = [];
   for (const scenario of SCENARIOS.filter(({ id }) => run.scenarios?.includes(id) ?? true)) {
     const { workload } = scenario;
