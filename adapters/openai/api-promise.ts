@@ -1,17 +1,55 @@
 import { APIPromise, type OpenAI } from 'openai';
 import { attachAttempts } from '../../src/internal.ts';
-import type { Reply, ResponseProps } from './types.ts';
+import { onAddedStep } from './internals.ts';
+import { label } from './label.ts';
+import type { Reply } from './types.ts';
 
 /** A request that has been routed. The caller takes it parsed or raw. */
 export interface Routed {
-  readonly reply: Reply | PromiseLike<Reply>;
+  /** A function where the body is still unread. */
+  readonly reply: Reply | (() => PromiseLike<Reply>);
   raw(): Response | Promise<Response>;
 }
 
+type Unwrap<T> = (reply: Reply) => T;
+
+/** One call, which the promises made from it share. */
+export interface Pending {
+  routed: Promise<Routed>;
+  /** All that `.parse()` does to an answer, if the call came from there. */
+  parse?: Unwrap<unknown>;
+}
+
+const PARSES = Symbol('parses');
+
+/** Lets the walk try this promise's own steps on each answer. It must be called before the call is dispatched. */
+export function validateAnswersOf(promise: object): void {
+  (promise as { [PARSES]?: () => void })[PARSES]?.();
+}
+
+/** The caller's validator runs once on an answer, as on a bare client. */
+function remembering<T>(unwrap: Unwrap<T>): Unwrap<T> {
+  const outcomes = new WeakMap<object, () => T>();
+  return (reply) => {
+    const known = outcomes.get(reply.props);
+    if (known) return known();
+    try {
+      const value = unwrap(reply);
+      outcomes.set(reply.props, () => value);
+      return value;
+    } catch (error) {
+      outcomes.set(reply.props, () => {
+        throw error;
+      });
+      throw error;
+    }
+  };
+}
+
 /** Gives a value what the client's helpers would lose when they copy an answer. */
-function label<T>(value: T, { props, attempts }: Reply): T {
+function labelled<T>(value: T, { props, served }: Reply): T {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  if (attempts) attachAttempts(value, attempts);
+  label(value, served);
   if (Object.hasOwn(value, '_request_id')) return value;
   return Object.defineProperty(value, '_request_id', { value: props.response.headers.get('x-request-id') });
 }
@@ -19,30 +57,40 @@ function label<T>(value: T, { props, attempts }: Reply): T {
 /** The client's own kind of promise, which its helpers need, for a request whose provider is not yet known. */
 export function apiPromise<T>(
   client: OpenAI,
-  routed: Promise<Routed>,
-  unwrap: (reply: Reply) => T = ({ data }) => data as T,
+  pending: Pending,
+  steps: Unwrap<T> = ({ data }) => data as T,
 ): APIPromise<T> {
-  let served: Reply;
+  let unwrap = steps;
+  let answered: Reply;
   const parse = async (_client: OpenAI, { reply }: Routed): Promise<T> => {
-    served = 'then' in reply ? await reply : reply;
+    answered = typeof reply === 'function' ? await reply() : reply;
     try {
-      return label(unwrap(served), served);
+      return labelled(unwrap(answered), answered);
     } catch (error) {
       // `.parse()` can refuse an answer, for instance one that ran into the output limit.
-      if (served.attempts) attachAttempts(error, served.attempts);
+      if (answered.served) attachAttempts(error, answered.served.attempts);
       throw error;
     }
   };
-  const promise = new APIPromise<T>(client, routed as Promise<never>, parse as never);
-  promise.asResponse = () => routed.then(({ raw }) => raw());
+  const promise: APIPromise<T> & { [PARSES]?: () => void } = new APIPromise<T>(
+    client,
+    pending.routed as Promise<never>,
+    parse as never,
+  );
+  promise.asResponse = () => pending.routed.then(({ raw }) => raw());
   promise.withResponse = async () => {
     const data = await promise;
-    const { response } = served.props;
+    const { response } = answered.props;
     const result = { data: data as T, response, request_id: response.headers.get('x-request-id') };
-    if (served.attempts) attachAttempts(result, served.attempts);
+    label(result, answered.served);
     return result;
   };
-  promise._thenUnwrap = <U>(transform: (data: T, props: ResponseProps) => U): APIPromise<U> =>
-    apiPromise(client, routed, (reply) => transform(unwrap(reply), reply.props));
+  promise[PARSES] = () => {
+    unwrap = remembering(steps);
+    pending.parse = unwrap;
+  };
+  onAddedStep(promise, (transform) =>
+    apiPromise(client, pending, (reply) => transform(unwrap(reply), reply.props)),
+  );
   return promise;
 }

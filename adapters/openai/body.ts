@@ -1,7 +1,7 @@
 import type { OpenAI } from 'openai';
 import type { Adjustments, Controls, Route } from '../../src/internal.ts';
-import { isOpenAiUrl } from './environment.ts';
-import type { Api, Attempt, Body } from './types.ts';
+import { isOpenAiUrl } from './hosts.ts';
+import type { Api, Attempt, Body, OutputFormat } from './types.ts';
 
 type Reasoning = { effort?: string | null } | null | undefined;
 
@@ -36,6 +36,7 @@ export function controlsOf(api: Api, body: Body, route: Route<OpenAI>): Controls
     maxTokens: limitOf(api, sent),
     temperature: (sent.temperature as number | null | undefined) ?? undefined,
     reasoningEffort: effort?.toString(),
+    jsonSchema: api.language?.formatOf(sent)?.type === 'json_schema',
   };
 }
 
@@ -60,3 +61,6 @@ export function attemptBody(api: Api, body: Body, { route, adjustments }: Attemp
   if (adjustments) adjust(api, sent, adjustments, route.target);
   return sent;
 }
+
+export const schemaIn = (format: OutputFormat | null | undefined): unknown =>
+  (format?.json_schema ?? format)?.schema;

@@ -3,12 +3,16 @@ import type { AbstractPage, PagePromise } from 'openai/core/pagination';
 import { type Fallbacks, FallchainError } from '../../src/index.ts';
 import { NO_KEY } from '../../src/internal.ts';
 import { assertFallbacks } from '../arguments.ts';
-import { apiPromise } from './api-promise.ts';
+import { apiPromise, type Pending } from './api-promise.ts';
 import { type CallDefaults, readCall } from './call-options.ts';
-import { directOptions, dispatch, listSource } from './dispatch.ts';
-import { dropDefaultHeaders, NOTHING_INHERITED } from './environment.ts';
-import { followHelpers } from './helper-attempts.ts';
+import { defaultSource, directOptions } from './direct.ts';
+import { dispatch } from './dispatch.ts';
+import { checkEmbeddingChains } from './embeddings.ts';
+import { NOTHING_INHERITED } from './environment.ts';
+import { followHelpers } from './helpers.ts';
+import { dropDefaultHeaders, warnIfInternalsChanged } from './internals.ts';
 import { type FallbackClientOptions, type ProviderInput, Providers } from './providers.ts';
+import { storedResponseIn } from './stored-response.ts';
 import type { FinalOptions } from './types.ts';
 
 const CALL_DEFAULTS = ['timeout', 'maxRetries', 'defaultHeaders'];
@@ -37,15 +41,18 @@ class FallbackClient extends OpenAI {
     });
     this.#providers = providers;
     this.#defaults = defaults;
+    warnIfInternalsChanged(this, providers.fallbacks.logger);
     dropDefaultHeaders(this);
     followHelpers(this);
   }
 
   override request<Data>(options: FinalOptions | Promise<FinalOptions>): APIPromise<Data> {
-    const routed = Promise.resolve(options).then((given) =>
-      dispatch(this.#providers, readCall(given, this.#defaults)),
-    );
-    return apiPromise(this, routed);
+    const pending: Pending = {
+      routed: Promise.resolve(options).then((given) =>
+        dispatch(this.#providers, readCall(given, this.#defaults, pending.parse)),
+      ),
+    };
+    return apiPromise(this, pending);
   }
 
   override requestAPIList: OpenAI['requestAPIList'] = (page, options) => this.#list('', page, options);
@@ -64,10 +71,11 @@ class FallbackClient extends OpenAI {
     options: FinalOptions | Promise<FinalOptions>,
   ): PagePromise<Page, Item> {
     try {
-      const source = listSource(this.#providers, path);
+      const stored = storedResponseIn(this.#providers, path);
+      const source = stored?.holders[0] ?? defaultSource(this.#providers, 'A call for a list');
       const sent = Promise.resolve(options).then((given) => {
-        const call = readCall({ ...given, path: source.path || given.path }, this.#defaults);
-        return directOptions(this.#providers, source.provider, call);
+        const call = readCall({ ...given, path: stored?.path ?? given.path }, this.#defaults);
+        return directOptions(this.#providers, source, call);
       });
       return source.client.requestAPIList(page, sent);
     } catch (error) {
@@ -106,5 +114,7 @@ export function fallbackClient(
   options: FallbackClientOptions = {},
 ): OpenAI {
   assertFallbacks(fallbacks, 'fallbackClient');
-  return new FallbackClient(new Providers(fallbacks, providers, options), {});
+  const bound = new Providers(fallbacks, providers, options);
+  checkEmbeddingChains(bound);
+  return new FallbackClient(bound, {});
 }

@@ -1,10 +1,8 @@
-import type { ClientOptions, OpenAI } from 'openai';
+import type { OpenAI } from 'openai';
 import { FallchainError } from '../../src/index.ts';
 import { headerRecord } from './headers.ts';
-
-const OPENAI_HOST = /(?:^|\.)api\.openai\.com$/;
-const AZURE_HOST =
-  /\.(?:(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)|api\.cognitive\.microsoft\.com)$/;
+import { isAzureUrl, isOpenAiUrl } from './hosts.ts';
+import { optionsOf } from './internals.ts';
 
 /** The variables that a client reads into a field when it is given no value of its own. */
 const INHERITED_FIELDS = {
@@ -25,23 +23,6 @@ export const NOTHING_INHERITED = {
 
 const variable = (name: string): string | undefined => globalThis.process?.env?.[name]?.trim() || undefined;
 
-/** What a client was built with. Nothing public shows its default headers, or that its key is a function. */
-export const optionsOf = (client: OpenAI): ClientOptions =>
-  (client as unknown as { _options: ClientOptions })._options;
-
-/** No option stops a new client from reading OPENAI_CUSTOM_HEADERS. */
-export function dropDefaultHeaders<Client extends OpenAI>(client: Client): Client {
-  optionsOf(client).defaultHeaders = undefined;
-  return client;
-}
-
-function hostMatches(url: string, host: RegExp): boolean {
-  const parsed = URL.parse(url);
-  return parsed?.protocol === 'https:' && host.test(parsed.hostname);
-}
-
-export const isOpenAiUrl = (url: string): boolean => hostMatches(url, OPENAI_HOST);
-
 function isUnder(url: string, variableName: string): boolean {
   const asFolder = (text = ''): string | undefined => URL.parse(text)?.href.replace(/\/?$/, '/');
   const base = asFolder(variable(variableName));
@@ -49,7 +30,7 @@ function isUnder(url: string, variableName: string): boolean {
 }
 
 const isCustom = (url: string): boolean =>
-  !isOpenAiUrl(url) && !hostMatches(url, AZURE_HOST) && !isUnder(url, 'OPENAI_BASE_URL');
+  !isOpenAiUrl(url) && !isAzureUrl(url) && !isUnder(url, 'OPENAI_BASE_URL');
 
 function inheritedHeaders(client: OpenAI): string[] {
   const sent = headerRecord(optionsOf(client).defaultHeaders);

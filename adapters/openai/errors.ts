@@ -35,3 +35,11 @@ export function callersError(error: unknown, signal: AbortSignal | null | undefi
   attachAttempts(aborted, attemptsOf(error));
   return aborted;
 }
+
+export function parsedOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,4 +1,5 @@
 import type { OpenAI } from 'openai';
+import { mergedHeaderRows } from './internals.ts';
 
 export type HeadersLike = OpenAI.RequestOptions['headers'];
 export type HeaderRecord = Record<string, string | null>;
@@ -7,10 +8,7 @@ type Row = readonly [name: string, value: string | null | undefined | readonly (
 
 function rowsOf(headers: NonNullable<HeadersLike>): Iterable<Row> {
   if (Symbol.iterator in headers) return headers as Iterable<Row>;
-  // The form in which the client's own helpers pass merged headers on.
-  const { values, nulls } = headers as { values?: Headers; nulls?: unknown };
-  if (values && nulls instanceof Set) return [...values, ...[...nulls].map((name): Row => [name, null])];
-  return Object.entries(headers);
+  return mergedHeaderRows(headers) ?? Object.entries(headers);
 }
 
 /** Headers in any form that the client takes, by lower-case name. As there, `null` removes a header. */

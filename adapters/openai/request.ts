@@ -1,56 +1,95 @@
 import type { OpenAI } from 'openai';
+import { entryLists } from '../../src/config/lists.ts';
+import { digest } from '../../src/digest.ts';
 import type {
   Adjustments,
-  CallRequest,
+  CallPolicy,
+  Chain,
   Controls,
   Credentials,
   Diagnosis,
+  ModelKind,
   Route,
 } from '../../src/internal.ts';
-import { attemptBody, controlsOf } from './body.ts';
-import { type Call, withoutCallCredentials } from './call-options.ts';
-import { diagnoseFailure, reportedError, strayBodyError } from './errors.ts';
+import { schemaInstruction } from '../json-answer.ts';
+import { optionsCanAct, toolsCanAct } from '../provider-tools.ts';
+import { attemptBody, controlsOf, schemaIn } from './body.ts';
+import { needsBodyCredentials, toolsIn, withoutBodyCredentials } from './body-credentials.ts';
+import { type Call, permittedOptions } from './call-options.ts';
+import { diagnoseFailure } from './errors.ts';
+import { fieldsOf, formOf } from './forms.ts';
 import { type HeadersLike, headerRecord } from './headers.ts';
 import { BodyHistory } from './history/view.ts';
+import { jsonModeFormat, send, withUploadModel } from './internals.ts';
+import { withStoredPrevious } from './responses/resumed-ids.ts';
 import type { Api, Attempt, Body, FinalOptions, Reply } from './types.ts';
 
-/** Starts a request. Its body is read only once the result is awaited. */
-export const send = <Data>(
-  client: OpenAI,
-  options: FinalOptions,
-): ReturnType<typeof client.request<Reply<Data>>> =>
-  client.request<Data>(options)._thenUnwrap((data, props) => ({ data, props }));
+export const bodyOf = ({ body }: FinalOptions): Body =>
+  body instanceof FormData ? fieldsOf(body) : (body as Body);
+
+/** A form's values are text. */
+export const asksForStream = ({ stream }: Body): boolean => stream === true || stream === 'true';
 
 /** What plain and streamed calls tell the walk alike. */
 export class ClientRequest {
+  readonly kind: ModelKind;
   readonly signal: AbortSignal | undefined;
   readonly scope: string | undefined;
+  readonly affinity: string | undefined;
+  readonly policy: CallPolicy | undefined;
   readonly credentials: Credentials | undefined;
-  readonly history: BodyHistory;
+  readonly credentialProvider: string | undefined;
+  readonly history: BodyHistory | undefined;
+  readonly prompt: unknown;
+  readonly hasTools: boolean;
   protected readonly api: Api;
   protected readonly body: Body;
-  readonly #call: Call;
+  protected readonly given: Call;
+  readonly #chain: Chain<OpenAI>;
 
-  constructor(api: Api, call: Call) {
+  constructor(api: Api, call: Call, chain: Chain<OpenAI>) {
+    const body = withStoredPrevious(bodyOf(call.options));
     this.api = api;
-    this.body = call.options.body as Body;
-    this.history = new BodyHistory(api.history, this.body);
-    this.#call = call;
+    this.body = body;
+    this.given = call;
+    this.#chain = chain;
+    this.kind = api.kind;
+    this.history = api.language && new BodyHistory(api.language.history, body);
+    this.prompt = body.messages ?? body.input ?? body.prompt;
+    this.hasTools = Boolean(Object(body.tools ?? body.functions).length);
     this.signal = call.options.signal ?? undefined;
-    this.scope = call.scope;
+    // A gateway takes a tenant's own key there, and its failures are that tenant's alone.
+    this.scope =
+      typeof body.api_key === 'string' ? `${call.scope ?? ''}/key:${digest(body.api_key)}` : call.scope;
+    this.affinity = call.affinity;
+    this.policy = call.policy;
     this.credentials = call.credentials;
+    this.credentialProvider = call.credentialProvider;
+  }
+
+  get idempotent(): boolean {
+    if (this.kind !== 'language') return this.kind === 'embedding';
+    if (optionsCanAct(this.body) || toolsCanAct(toolsIn(this.body))) return false;
+    return !entryLists(this.#chain.spec()).some((entries) =>
+      entries.some(({ options }) => optionsCanAct(options)),
+    );
   }
 
   controls(route: Route<OpenAI>): Controls {
-    return controlsOf(this.api, this.body, route);
+    return this.api.language ? controlsOf(this.api, this.body, route) : {};
   }
 
   canAdjust(_route: Route<OpenAI>, { maxTokensField }: Adjustments): boolean {
-    return !maxTokensField || this.api.limitFields.includes(maxTokensField);
+    return this.kind === 'language' && (!maxTokensField || this.api.limitFields.includes(maxTokensField));
+  }
+
+  misfit(_route: Route<OpenAI>, sharesOrigin: boolean): string | undefined {
+    if (sharesOrigin || !needsBodyCredentials(this.body)) return undefined;
+    return 'the request needs a credential that was written for another provider';
   }
 
   followsToolResult(): boolean {
-    return this.api.followsToolResult(this.body);
+    return this.api.language?.followsToolResult(this.body) ?? false;
   }
 
   diagnose(error: unknown): Diagnosis {
@@ -58,30 +97,32 @@ export class ClientRequest {
   }
 
   protected start<Data>(attempt: Attempt): PromiseLike<Reply<Data>> {
-    const { route, signal, sendsCredentials } = attempt;
-    const options: FinalOptions = {
-      ...(sendsCredentials ? this.#call.options : withoutCallCredentials(this.#call)),
-      body: this.history.sendable(attemptBody(this.api, this.body, attempt), attempt.fitting),
-      stream: this.body.stream === true,
-      signal,
-      maxRetries: 0,
-    };
+    const { route, sharesOrigin } = attempt;
+    const given = this.given.options;
+    const options = permittedOptions(given, sharesOrigin, (fields) => attempt.permitted(fields));
+    const body = this.#bodyFor(attempt);
+    options.stream = asksForStream(this.body);
+    options.signal = attempt.signal;
+    options.maxRetries = 0;
     const ownHeaders = route.entry.options?.headers as HeadersLike;
     if (ownHeaders) options.headers = { ...headerRecord(options.headers), ...headerRecord(ownHeaders) };
-    return send<Data>(route.target, options);
-  }
-}
-
-export class PlainRequest extends ClientRequest implements CallRequest<OpenAI, Reply<Body | undefined>> {
-  call(attempt: Attempt): PromiseLike<Reply<Body | undefined>> {
-    return this.start(attempt);
+    options.body = given.body instanceof FormData ? formOf(body) : body;
+    return send<Data>(route.target, this.history ? options : withUploadModel(options, route.entry.model));
   }
 
-  observe({ data, props }: Reply<Body | undefined>, { signs, fitting }: Attempt): void {
-    if (data?.error || !Array.isArray(data?.[this.api.answerField]))
-      throw strayBodyError(data, props.response);
-    const error = this.api.readAnswer(data as never, signs);
-    if (error) throw reportedError(error, props.response);
-    this.history.stamperFor(fitting)?.(data as never);
+  #bodyFor(attempt: Attempt): Body {
+    const { api, history } = this;
+    const body = attemptBody(
+      api,
+      attempt.sharesOrigin ? this.body : withoutBodyCredentials(this.body),
+      attempt,
+    );
+    if (!history || !api.language) return body;
+    const sent = history.sendable(body, attempt.fitting);
+    if (attempt.continuation) return history.continued(sent, attempt.continuation, attempt);
+    const format = attempt.adjustments?.jsonMode && api.language.formatOf(sent);
+    return format
+      ? api.language.withFormat(sent, jsonModeFormat(format), schemaInstruction(schemaIn(format)))
+      : sent;
   }
 }

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { chat } from '../../adapters/openai/chat.ts';
-import { isOpenAiUrl } from '../../adapters/openai/environment.ts';
+import { readCompletion } from '../../adapters/openai/chat/read.ts';
+import { isOpenAiUrl } from '../../adapters/openai/hosts.ts';
 import { unwrap } from '../../src/classify/unwrap.ts';
 import { FallchainError } from '../../src/errors.ts';
 import type { RawFailure } from '../../src/index.ts';
@@ -88,7 +88,7 @@ export const PING: CallRequest<Endpoint, object> = {
   call,
   controls: () => ({ maxTokens: MAX_TOKENS }),
   observe(completion, { signs }) {
-    const error = chat.readAnswer(completion as never, signs);
+    const error = readCompletion(completion, signs);
     if (error) throw new Refusal({ status: 200, body: { error } });
   },
   diagnose: (error) => (error instanceof Refusal ? diagnose(error.reply) : diagnoseError(error)),

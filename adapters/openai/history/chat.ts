@@ -24,6 +24,7 @@ const INPUT_KINDS: ReadonlyMap<unknown, InputKind> = new Map([
 function needsOf(body: Body, messages: readonly ChatMessage[]): Need[] {
   const needs = toolNeeds(body.tools);
   if (body.web_search_options) needs.push({ hostedTool: true });
+  if (Object(body.extra_body).google?.cached_content) needs.push({ held: 'the cached content' });
   for (const { content } of messages) {
     if (!Array.isArray(content)) continue;
     for (const part of content) {

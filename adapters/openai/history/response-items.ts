@@ -23,6 +23,8 @@ export interface Item {
   approval_request_id?: string;
   content?: string | Part[] | null;
   output?: unknown;
+  /** The stamp of a resumed answer's item, whose id the caller already had. */
+  fallchain?: string;
   [field: string]: unknown;
 }
 
@@ -33,10 +35,10 @@ const OPAQUE_ITEMS: readonly unknown[] = ['reasoning', 'compaction', 'mcp_list_t
 const isReference = ({ type, role }: Item): boolean => type === 'item_reference' || (!type && !role);
 
 export const stampOf = (item: Item): string | undefined =>
-  stampOfId(item.id) ?? stampOfId(item.approval_request_id);
+  item.fallchain ?? stampOfId(item.id) ?? stampOfId(item.approval_request_id);
 
 export function unstamped(item: Item): Item {
-  const bare = { ...item };
+  const { fallchain: _stamp, ...bare } = item;
   // An item that came with no id was given one that is only a stamp.
   if (item.id) bare.id = bareId(item.id) || undefined;
   if (item.approval_request_id) bare.approval_request_id = bareId(item.approval_request_id);

@@ -4,15 +4,18 @@ import {
   type AttemptHistory,
   bareId,
   type Client,
+  type Continuation,
   fitMessages,
   type HistoryView,
   isStampedId,
   type Need,
+  NO_CALLS,
   type Turn,
   withoutCacheMarker,
   withoutCacheMarkers,
+  writerOf,
 } from '../../../src/internal.ts';
-import type { Body } from '../types.ts';
+import type { Attempt, Body } from '../types.ts';
 import type { HistoryForm, Stamper } from './types.ts';
 
 const NO_MESSAGES: readonly object[] = [];
@@ -22,6 +25,12 @@ const isListOrAbsent = (value: unknown): boolean =>
 
 const isWellFormed = ({ content, tool_calls: calls }: { content?: unknown; tool_calls?: unknown }): boolean =>
   (typeof content === 'string' || isListOrAbsent(content)) && isListOrAbsent(calls);
+
+const userTurn = (content: unknown): object => ({ role: 'user', content });
+
+/** Responses takes a string in place of one user's turn. */
+export const turnsIn = (history: unknown): readonly object[] =>
+  Array.isArray(history) ? history : history == null ? NO_MESSAGES : [userTurn(history)];
 
 /** The history in one request's body. */
 export class BodyHistory implements HistoryView<OpenAI> {
@@ -83,6 +92,14 @@ export class BodyHistory implements HistoryView<OpenAI> {
       messages = messages.map((each) => (stampOf(each) === undefined ? each : unstamped(each)));
     sent = { ...sent, [field]: messages };
     return edits && fitSettings ? fitSettings(sent, edits) : sent;
+  }
+
+  /** A sendable body with the two turns that ask the attempt's route to go on. */
+  continued(body: Body, { text, instruction }: Continuation, { route, fitting }: Attempt): Body {
+    const { field, shapes, client } = this.#form;
+    const dialect = fitting?.edits?.dialect ?? writerOf(client, route).dialect;
+    const turns = [shapes.assistant(shapes.saying(text), NO_CALLS, dialect), userTurn(instruction)];
+    return { ...body, [field]: [...turnsIn(body[field]), ...turns] };
   }
 
   /** The first entry's answers get no stamp, so that they can be sent through any client. */
