@@ -61,7 +61,7 @@ it('without a default provider they fail clearly, as does a chain on another end
   for (const call of [() => ask(client, 'M'), () => client.models.list(), () => client.files.retrieve('f')]) {
     await expect(call()).rejects.toThrow(/defaultProvider.*a, b/);
   }
-  await expect(client.embeddings.create({ model, input: 'x' })).rejects.toThrow('/embeddings');
+  await expect(client.moderations.create({ model, input: 'x' })).rejects.toThrow('/moderations');
   expect(seen).toEqual([]);
 });
 
