@@ -1,11 +1,12 @@
-import { type ReadOptions, readConfig } from '../integrations/node/read-config.ts';
-import { lacksOfficialTail, routeName } from '../src/config/entries.ts';
+import { tailFault } from '../adapters/dsh/rules.ts';
+import { routeLabel } from '../src/config/entries.ts';
 import type { Config } from '../src/config/types.ts';
 import { EXIT } from './failure.ts';
 import { checkRoutes, liveBlocks } from './live/index.ts';
 import { counted, type Report, styled, warningLine } from './output.ts';
+import { type HostOption, readFor } from './read.ts';
 
-interface CheckOptions extends ReadOptions {
+interface CheckOptions extends HostOption {
   strict?: boolean;
   live?: boolean;
   timeout: number;
@@ -17,8 +18,8 @@ function outlineOf({ chains, roles, providers }: Config): object {
   return {
     chains: chains.map(({ id, entries, timeSlots }) => ({
       id,
-      entries: entries.map(routeName),
-      timeSlots: timeSlots.map(({ name, chain }) => ({ name, entries: chain.map(routeName) })),
+      entries: entries.map(routeLabel),
+      timeSlots: timeSlots.map(({ name, chain }) => ({ name, entries: chain.map(routeLabel) })),
     })),
     roles: roles.map(({ id }) => id),
     providers: Object.keys(providers),
@@ -26,18 +27,14 @@ function outlineOf({ chains, roles, providers }: Config): object {
 }
 
 /** What loads without a word, but will not do what its author hopes. */
-function doubtsAbout({ chains, delegation, policy }: Config, { host }: ReadOptions): string[] {
+function doubtsAbout({ chains, delegation, policy }: Config, { host }: HostOption): string[] {
   // Other tools' sections are left alone, so the wrong file would otherwise pass in silence.
   if (chains.length === 0 && !delegation) return ['declares no chains'];
-  const refused = host === 'dsh' && policy.requireOfficialTail ? chains.filter(lacksOfficialTail) : [];
-  return refused.map(
-    ({ id }) =>
-      `dsh refuses calls to ${id} until it ends in an exact deepseek-official model, or requireOfficialTail is false`,
-  );
+  return host === 'dsh' ? chains.flatMap((chain) => tailFault(chain, policy) ?? []) : [];
 }
 
 export async function check(file: string, options: CheckOptions): Promise<Report> {
-  const config = await readConfig(file, options);
+  const config = await readFor(file, options);
   const { chains, roles, providers } = config;
   const warnings = [...config.warnings, ...doubtsAbout(config, options).map((doubt) => `${file}: ${doubt}`)];
   const routes = options.live ? await checkRoutes(config, options.timeout * 1000, !options.json) : undefined;

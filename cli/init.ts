@@ -41,8 +41,8 @@ fallbacks:
   # Further tries on a route before moving on.
   retries: 0
 
-  # Give up on a silent route. Off unless set, since reasoning models can think for minutes.
-  # firstOutputTimeoutMs: 30000
+  # A backup starts beside a route that is unusually silent. To bound a whole call as well:
+  # deadlineMs: 2m
 
   # The time zone of custom slots.
   # tz: Europe/Berlin

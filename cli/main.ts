@@ -1,8 +1,14 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { EXIT, reportOfError } from './failure.ts';
+import { CommandError, EXIT, reportOfError } from './failure.ts';
 import { print } from './output.ts';
 import { createProgram } from './program.ts';
+
+process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early on purpose.
+  if (code === 'EPIPE') return;
+  print(reportOfError(new CommandError('CANNOT_WRITE', `Cannot write the output: ${code}.`)), false);
+});
 
 try {
   await createProgram().parseAsync();

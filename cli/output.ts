@@ -59,9 +59,9 @@ export function print({ exitCode, data, blocks, remarks = [] }: Report, asJson: 
   if (asJson) {
     // JSON leaves some terminal controls unescaped, and `singleLine` writes escapes that JSON reads.
     const lines = JSON.stringify({ ok: exitCode === 0, ...data }, undefined, 2).split('\n');
-    console.log(lines.map(singleLine).join('\n'));
+    process.stdout.write(`${lines.map(singleLine).join('\n')}\n`);
     return;
   }
   for (const line of remarks) remark(line);
-  if (blocks.length > 0) console.log(blocks.map(renderBlock).join('\n'));
+  if (blocks.length > 0) process.stdout.write(`${blocks.map(renderBlock).join('\n')}\n`);
 }

@@ -1,7 +1,7 @@
 import type { LlmResolvedModelInfo, LlmRuntime } from '@deepseek-ai/dsh-llm';
 import type { RouteSource } from '../../src/chains/chain.ts';
 import { undispatchable } from '../../src/chains/route-list.ts';
-import { resolveWildcards, routeName } from '../../src/config/entries.ts';
+import { resolveWildcards, routeLabel, routeName } from '../../src/config/entries.ts';
 import { entryLists } from '../../src/config/lists.ts';
 import type { Candidate, ChainConfig, Entry } from '../../src/index.ts';
 import { buildRouteList, createRoute, type RouteList } from '../../src/internal.ts';
@@ -101,7 +101,7 @@ function bindChain(chain: ChainConfig, models: ReadonlyMap<string, Lookup>): Bou
           maxOutputTokens: found?.defaultMaxTokens,
         });
       }
-      const route = routeName(entry);
+      const route = routeLabel(entry);
       if (!entry.fromWildcard) unknown.set(route, { route, skipped: found });
       return found;
     });

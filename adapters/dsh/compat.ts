@@ -24,10 +24,6 @@ export function onCatalogChange(ctx: Context, listener: () => void): void {
 export const hasSections = (settings: Partial<SettingsProvider>): boolean =>
   typeof settings.register === 'function';
 
-/** A section as the file has it. dsh has no public way to read one that is not a mapping. */
-export const rawSection = (settings: object, namespace: string): unknown =>
-  (settings as { document?: Record<string, unknown> }).document?.[namespace];
-
 export const liveField = (field: Schema & { volatile?(): Schema }): Schema => field.volatile?.() ?? field;
 
 export function onRowChange(ctx: Context, listener: () => void): void {

@@ -1,7 +1,11 @@
-import { parseConfig } from '../../src/config/index.ts';
+import { bindingError } from '../../src/chains/route-request.ts';
+import { entriesFault } from '../../src/config/chains.ts';
 import { declaredLists } from '../../src/config/lists.ts';
-import type { Config, Pin, RoleConfig } from '../../src/index.ts';
-import { bindingError } from '../../src/internal.ts';
+import { parseConfig } from '../../src/config/parse.ts';
+import { isHarmless } from '../../src/config/schema/routing-keys.ts';
+import { isBlank } from '../../src/config/schema/structure.ts';
+import type { ChainConfig, Config, Pin, RoleConfig } from '../../src/config/types.ts';
+import { DSH_RULES, tailFault } from './rules.ts';
 
 /** Dropping the endpoint or key instead would send the work somewhere that the user did not choose. */
 export function assertNoOwnEndpoint(route: Pin): void {
@@ -19,10 +23,29 @@ export function assertRunsOnDsh(config: Config): void {
   for (const route of [...declaredLists(config).flat(), pin]) assertNoOwnEndpoint(route);
 }
 
-export function parseSection(section: unknown): Config {
-  const config = parseConfig(section, { host: 'dsh' });
-  assertRunsOnDsh(config);
-  return config;
+/** For what a program hands over, in which a slip is a bug and is refused. */
+export const parseSection = (section: unknown): Config =>
+  parseConfig(section, { host: { ...DSH_RULES, lenient: false } });
+
+function faultOf(chain: ChainConfig, { policy }: Config): string | undefined {
+  const fault = entriesFault(chain.entries);
+  return fault ? `The chain ${chain.id} ${fault}.` : tailFault(chain, policy);
+}
+
+/** The settings that may decide where a child runs, wherever a slip has left them. */
+function childSettings(section: object): string {
+  const decides = ([key, value]: [string, unknown]): boolean => {
+    if (isBlank(value) || isHarmless(key, value)) return false;
+    if (key === 'roles') return /"chain"|"delegation"/.test(JSON.stringify(value));
+    return (
+      !['chains', 'rootChain', 'timeSlots'].includes(key) || JSON.stringify(value).includes('"delegation"')
+    );
+  };
+  return JSON.stringify(
+    Object.entries(section)
+      .filter(decides)
+      .sort(([a], [b]) => a.localeCompare(b)),
+  );
 }
 
 /** The config in force: the last good settings, with the roles that other plugins declare. */
@@ -34,26 +57,61 @@ export class LiveConfig {
   /** Why the stored settings are not in force, if they are not. */
   problem: string | undefined;
   /** The stored settings are refused, and no earlier ones stand in for them. */
-  unusable: { delegates: boolean } | undefined;
+  unusable = false;
+  /** The refused settings may pin children that those in force do not. */
+  blocksDispatch = false;
+  #childSettings = childSettings({});
   readonly #declaredRoles = new Set<readonly RoleConfig[]>();
   readonly #listeners: (() => void)[] = [];
 
-  /** With neither chains nor a `delegation` section, the plugin does nothing. */
+  /** With no chain, no role that names one and no `delegation` section, the plugin does nothing. */
   get active(): boolean {
-    return this.written.chains.length > 0 || this.written.delegation !== undefined;
+    const { chains, roles, delegation } = this.written;
+    return (
+      chains.length > 0 || delegation !== undefined || roles.some((role) => role.chain ?? role.missingChain)
+    );
   }
 
-  accept(config: Config): void {
-    this.written = config;
+  /** The config that a section gives. Throws if it is invalid, or would break a chain while the last good ones work. */
+  check(section: object): Config {
+    const config = parseConfig({ fallbacks: section }, { host: DSH_RULES });
+    assertRunsOnDsh(config);
+    const { written } = this;
+    const broken = new Set(written.chains.filter((chain) => faultOf(chain, written)).map(({ id }) => id));
+    const fault = config.chains.map((chain) => !broken.has(chain.id) && faultOf(chain, config)).find(Boolean);
+    if (fault && broken.size < written.chains.length) throw new Error(fault);
+    const tails = config.chains.flatMap((chain) => tailFault(chain, config.policy) ?? []);
+    return { ...config, warnings: [...config.warnings, ...tails] };
+  }
+
+  /** Puts a section in force, or refuses it. */
+  load(section: object, warnings: readonly string[] = []): void {
+    try {
+      this.written = this.check(section);
+    } catch (error) {
+      this.refuse((error as Error).message, section);
+      return;
+    }
+    this.warn(warnings);
+    this.#childSettings = childSettings(section);
     this.problem = undefined;
-    this.unusable = undefined;
+    this.unusable = this.blocksDispatch = false;
     this.#publish();
   }
 
-  refuse(problem: string, section: { delegation?: unknown }): void {
-    this.problem = problem;
-    if (!this.active) this.unusable = { delegates: Boolean(section.delegation) };
+  /** `mayHideDelegation` is for a file that could not be read as far as its sections. */
+  refuse(cause: string, section: object, mayHideDelegation = false): void {
+    const { delegation } = this.written;
+    const outcome = this.active ? 'the last good ones stay in force' : 'nothing falls back';
+    const isChanged = ![childSettings({}), this.#childSettings].includes(childSettings(section));
+    this.problem = `The fallbacks settings are refused, so ${outcome}. ${cause.replace(/\n\s*/g, ' ')}`;
+    this.unusable = !this.active;
+    this.blocksDispatch = !delegation?.pin && (isChanged || (mayHideDelegation && !delegation));
     this.#publish();
+  }
+
+  warn(warnings: readonly string[]): void {
+    this.written = { ...this.written, warnings: [...this.written.warnings, ...warnings] };
   }
 
   /** Returns the function that takes the roles back. */

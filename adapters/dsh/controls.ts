@@ -1,12 +1,12 @@
 import type { GenerateOptions, LlmReasoningEffortInfo, ReasoningEffortId } from '@deepseek-ai/dsh-llm';
 import type { Adjustments, Controls, Route } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
+import { EFFORTS } from './rules.ts';
 
 type Settable = Pick<GenerateOptions, 'maxTokens' | 'temperature' | 'reasoningEffort'>;
 
-/** dsh's ids, which are open strings: one that is not here ranks below all. */
-const EFFORTS_ASCENDING = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
-const rank = (effort: string): number => EFFORTS_ASCENDING.indexOf(effort);
+/** Efforts are open strings, and one that is not known ranks below all. */
+const rank = (effort: string): number => EFFORTS.indexOf(effort);
 
 /** Every effort that one of the models takes, lowest first. */
 export function allEfforts(models: readonly ModelInfo[]): LlmReasoningEffortInfo[] {

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis';
 import type { Agent } from '@deepseek-ai/dsh-agent';
 import type { SubagentRuntime } from '@deepseek-ai/dsh-subagent';
+import { roleWarning } from '../../src/delegation/roles.ts';
 import { FallchainError, resolveRole } from '../../src/index.ts';
 import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { childSelection, type Selection, selectionOf } from './child-route.ts';
@@ -11,7 +12,7 @@ import type { Sessions } from './sessions.ts';
 
 /** Throws while refused settings may pin children, whose work must not run anywhere else meanwhile. */
 function routesChildren(config: LiveConfig): boolean {
-  if (config.unusable?.delegates) throw new FallchainError('INVALID_CONFIG', `${config.problem}`);
+  if (config.blocksDispatch) throw new FallchainError('INVALID_CONFIG', `${config.problem}`);
   return config.active;
 }
 
@@ -30,6 +31,8 @@ export function interceptDispatches(ctx: Context, config: LiveConfig, sessions: 
     const role =
       resolveRole(config.current, { role: request.agentPreset }) ?? resolveRole(config.current, { prompt });
     const { parent, agentOptions: asked = {} } = request;
+    const doubt = role ? undefined : roleWarning(config.current, { prompt });
+    if (doubt) sessions.of(parent.id).warnOnce(doubt);
     const dispatch = { parent, asked, role, modelWritten: mayBeModelWritten(ctx, asked, dispatcher) };
     const selection = childSelection(config.current, dispatch, sessions.of(parent.id).warnOnce);
     const fallchain = { role: role?.id };

@@ -12,3 +12,18 @@ export function directCaller(llm: LlmRuntime): CallRoute {
   const service: LlmRuntime = Reflect.get(llm, symbols.original) ?? llm;
   return (options) => service.stream(options);
 }
+
+interface SettingsInternals {
+  document?: Record<string, unknown>;
+  publish?(document: Record<string, unknown>): void;
+}
+
+/** The settings file as dsh last read it. Its API shows only the sections that are registered and are mappings. */
+export const settingsDocument = (settings: object): Record<string, unknown> =>
+  (settings as SettingsInternals).document ?? {};
+
+/** dsh can neither register nor save a section that is a bare `name:` line, so it is made to forget the line. */
+export function dropBareSection(settings: object, namespace: string): void {
+  const { [namespace]: section, ...others } = settingsDocument(settings);
+  if (section === null) (settings as SettingsInternals).publish?.(others);
+}

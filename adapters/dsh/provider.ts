@@ -8,7 +8,6 @@ import {
   type StreamChunk,
 } from '@deepseek-ai/dsh-llm';
 import { describeCandidates } from '../../src/chains/route-list.ts';
-import { lacksOfficialTail } from '../../src/config/index.ts';
 import { type ChainSpec, type Config, FallchainError, type Logger } from '../../src/index.ts';
 import { CHAIN_PROVIDER, type Chain } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
@@ -19,17 +18,13 @@ import { allEfforts } from './controls.ts';
 import { updateModesOf } from './history-updates.ts';
 import { type CallRoute, directCaller } from './internals.ts';
 import { Relay } from './relay.ts';
+import { tailFault } from './rules.ts';
 
 import type { Sessions } from './sessions.ts';
 
 /** Why a call to a chain is refused for its last entry, if it is. Children's chains are exempt. */
 export function tailProblem({ policy, chains }: Config, chain: ChainSpec): string | undefined {
-  const applies = policy.requireOfficialTail && chain.entries.length > 0 && chains.includes(chain);
-  if (!applies || !lacksOfficialTail(chain)) return undefined;
-  return (
-    `The chain ${chain.id} must end in one exact deepseek-official model. ` +
-    'Add one, or set requireOfficialTail: false.'
-  );
+  return chains.includes(chain) ? tailFault(chain, policy) : undefined;
 }
 
 const rowOf = ({ id, label }: ChainSpec): LlmModelInfo => ({

@@ -1,6 +1,6 @@
 import { describeCandidates } from '../../src/chains/route-list.ts';
 import { routeName } from '../../src/config/entries.ts';
-import { timeLimitShape } from '../../src/config/schema/policy.ts';
+import { describePolicyValue } from '../../src/config/policy.ts';
 import type { Policy, TimeSlot } from '../../src/config/types.ts';
 import { type BenchedRoute, type ChainSpec, type Config, rolesOf } from '../../src/index.ts';
 import type { RouteList } from '../../src/internal.ts';
@@ -77,12 +77,6 @@ function delegationReport({ delegation }: Config): string[] {
     `pin: ${pin ? routeName({ provider: "(the parent's)", model: "(the parent's)", ...pin }) : 'none'}`,
     `fallback_providers: ${typeof backups === 'string' ? backups : backups.map(routeName).join(' -> ') || 'none'}`,
   ];
-}
-
-/** A policy value as the settings would spell it. */
-export function describePolicyValue(key: string, value: unknown): string {
-  if (Array.isArray(value)) return `[${value.join(', ')}]`;
-  return value === false && key in timeLimitShape ? 'off' : String(value);
 }
 
 /** dsh's providers fit the history themselves. */

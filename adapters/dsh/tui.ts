@@ -1,9 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis';
 import { parse } from 'yaml';
+import { describePolicyValue } from '../../src/config/policy.ts';
 import type { Policy } from '../../src/index.ts';
 import { COMMAND } from './announce.ts';
 import type { LiveConfig } from './config.ts';
-import { describePolicyValue } from './report.ts';
 import { NAMESPACE } from './settings.ts';
 
 /** A row of dsh-tui's `/settings`. `parse` returns undefined for text that cannot be saved. */
@@ -37,12 +37,14 @@ const structure = (key: string, label: string, zh: string, hint: string): Field 
   parse(text) {
     try {
       const value: unknown = parse(text, { logLevel: 'error' });
-      return value === null ? { kind: 'clear' } : { kind: 'set', value };
+      return value === null || value === 'default' ? { kind: 'clear' } : { kind: 'set', value };
     } catch {
       return undefined;
     }
   },
 });
+
+const TIME_HINT = 'Milliseconds, a time such as 20s, or off';
 
 function fieldsOf(config: LiveConfig): Field[] {
   // The section holds no defaults, so a policy row shows the value in force.
@@ -69,14 +71,26 @@ function fieldsOf(config: LiveConfig): Field[] {
     structure('roles', 'Roles', '角色', '{ list: [{ id: reviewer, persona: ..., chain: Auto }] }'),
     structure('delegation', 'Delegation', '委派', '{ model: ..., fallback_providers: [provider/model] }'),
     structure('tz', 'Time zone', '时区', 'Asia/Shanghai'),
-    policyText('triggerCodes', 'Codes that switch', '触发切换的错误码', '[AUTH, QUOTA, RATE_LIMIT], or all'),
-    policy('number', 'cooldownMs', 'Cooldown (ms)', '冷却时间（毫秒）'),
+    policyText(
+      'triggerCodes',
+      'Codes that switch',
+      '触发切换的错误码',
+      '[AUTH, QUOTA, 503], all, or default',
+    ),
+    policyText('cooldownMs', 'Cooldown', '冷却时间', 'Milliseconds, or a time such as 5m'),
     policy('select', 'recovery', 'Recovery', '恢复方式', ['timer', 'half-open', 'adaptive']),
     policy('select', 'revertPolicy', 'Return to a route', '回切策略', ['cooldown-expiry', 'never']),
-    policy('number', 'maxSwitchesPerStep', 'Switches per step', '每步最多切换次数'),
+    policyText('maxSwitchesPerStep', 'Switches per step', '每步最多切换次数', 'A number, or default'),
     policy('number', 'retries', 'Retries on one route', '同一路由重试次数'),
-    policyText('firstOutputTimeoutMs', 'First-output limit (ms)', '首个输出时限（毫秒）', 'A number, or off'),
-    policyText('idleTimeoutMs', 'Idle limit (ms)', '空闲时限（毫秒）', 'A number, or off'),
+    policyText(
+      'hedgeAfterMs',
+      'Start a backup beside a silent route',
+      '无响应时并行启动备用路由',
+      'auto, off, or 20s',
+    ),
+    policyText('firstOutputTimeoutMs', 'First-output limit', '首个输出时限', TIME_HINT),
+    policyText('idleTimeoutMs', 'Idle limit', '空闲时限', TIME_HINT),
+    policyText('deadlineMs', 'Limit for a whole call', '整次调用时限', TIME_HINT),
     policy('select', 'commit', 'Commit to a route at', '确定路由的时机', ['first-output', 'complete']),
     policy('select', 'presets', 'Bundled roles', '内置角色', ['bundled', 'none']),
     policy('boolean', 'requireOfficialTail', 'End in an official model', '链尾须为官方模型'),

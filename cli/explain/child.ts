@@ -1,5 +1,6 @@
 import type { ChainConfig, Config } from '../../src/config/types.ts';
-import { type ChildChain, type PinInput, resolveChildChain, resolveRole, rolesOf } from '../../src/index.ts';
+import { roleWarning } from '../../src/delegation/roles.ts';
+import { type ChildChain, type PinInput, resolveChildChain, resolveRole } from '../../src/index.ts';
 
 export interface ChildOptions {
   role?: string;
@@ -45,14 +46,7 @@ export function explainChild(
   const role = resolveRole(config, options);
   const pin = options.pin === undefined ? undefined : pinOf(options.pin);
   const child = resolveChildChain({ parent, pin, role, delegation: config.delegation, now });
-  if (options.role !== undefined && !role && options.role.trim().toLowerCase() !== 'inherit') {
-    const declared =
-      rolesOf(config)
-        .map(({ id }) => id)
-        .join(', ') || 'none';
-    child.warnings.push(
-      `no role is declared as "${options.role}", so the child has none. Declared: ${declared}`,
-    );
-  }
+  const doubt = roleWarning(config, options);
+  if (doubt) child.warnings.push(doubt);
   return { ...child, role: role?.id, why: reasonsFor(child, role?.chain !== undefined) };
 }

@@ -1,5 +1,4 @@
-import { type ReadOptions, readConfig } from '../../integrations/node/read-config.ts';
-import { createRoute, type Route } from '../../src/chains/route.ts';
+import { createRoute } from '../../src/chains/route.ts';
 import { assertDispatchable, buildRouteList } from '../../src/chains/route-list.ts';
 import { AUTO } from '../../src/config/chains.ts';
 import type { ChainConfig, Config, TimeSlot } from '../../src/config/types.ts';
@@ -7,12 +6,14 @@ import { findChain } from '../../src/fallbacks.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import { localTime } from '../../src/slots/local-time.ts';
 import { EXIT } from '../failure.ts';
-import { type Line, type Report, styled, warningLine } from '../output.ts';
+import { type Report, styled, warningLine } from '../output.ts';
+import { type HostOption, readFor } from '../read.ts';
 import { type ChildOptions, explainChild } from './child.ts';
 import { parseMoment, wallClock } from './moment.ts';
+import { describeRoute, policyLines, routeLines } from './routes.ts';
 import { dayName, describeWeek, drawWeek, weekOf, windowOf } from './week.ts';
 
-interface ExplainOptions extends ReadOptions, ChildOptions {
+interface ExplainOptions extends HostOption, ChildOptions {
   chain?: string;
   at?: string;
   child?: boolean;
@@ -27,25 +28,12 @@ function zoneOf(config: Config, { timeSlots }: ChainConfig): string {
 }
 
 function slotReason({ id, timeSlots }: ChainConfig, slot: TimeSlot | undefined): string {
-  if (slot) return `The time slot ${slot.name} (${windowOf(slot)}) replaces the entries of chain ${id}.`;
+  if (slot) return `The time slot ${slot.name} (${windowOf(slot)}) is in force for chain ${id}.`;
   return `Chain ${id} uses its own entries: ${timeSlots.length > 0 ? 'no time slot holds' : 'it has no time slots'}.`;
 }
 
-function describeRoute({ name, entry }: Route<unknown>): {
-  route: string;
-  host?: string;
-  fromWildcard?: boolean;
-} {
-  return { route: name, host: URL.parse(entry.baseUrl ?? '')?.host, fromWildcard: entry.fromWildcard };
-}
-
-function routeLine({ route, host, fromWildcard }: ReturnType<typeof describeRoute>, index: number): Line {
-  const notes = `${host ? `  at ${host}` : ''}${fromWildcard ? '  from a wildcard' : ''}`;
-  return [`  ${index + 1}. ${route}`, styled('dim', notes)];
-}
-
 export async function explain(file: string, options: ExplainOptions): Promise<Report> {
-  const config = await readConfig(file, options);
+  const config = await readFor(file, options);
   const parent = findChain(config, options.chain ?? defaultChainId(config));
   const zone = zoneOf(config, parent);
   const at = options.at === undefined ? Date.now() : parseMoment(options.at, zone);
@@ -60,7 +48,7 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
   const timed = child?.reason === 'role-chain' ? chain : parent;
   const slot = activeSlot(timed.timeSlots, at);
   const week = timed.timeSlots.length > 0 ? weekOf(timed.timeSlots, at, zone) : undefined;
-  const routes = routeList.routes.map(describeRoute);
+  const routes = routeList.routes.map(({ entry }) => describeRoute(entry));
   const why = [slotReason(timed, slot), ...(child?.why ?? [])];
   const warnings = [...config.warnings, ...(child?.warnings ?? [])];
   const who = child ? `A child${child.role ? ` with the role ${child.role}` : ''} of` : 'A request on';
@@ -74,6 +62,7 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
       slot: slot?.name ?? null,
       child: child && { role: child.role, reason: child.reason, pinnedBy: child.pinnedBy },
       routes,
+      policy: chain.policy,
       skipped: routeList.excluded,
       why,
       warnings,
@@ -82,10 +71,11 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
     remarks: warnings.map(warningLine),
     blocks: [
       styled('bold', `${who} chain ${parent.id}, ${when}`),
-      ...routes.map(routeLine),
+      ...routeLines(routes),
       ...routeList.excluded.map(({ route, skipped }) => styled('dim', `  -  ${route}  skipped: ${skipped}`)),
       '',
       ...why,
+      ...policyLines(chain.policy),
       ...(week ? ['', ...drawWeek(timed, week, at, zone)] : []),
     ],
   };

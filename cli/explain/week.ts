@@ -1,4 +1,5 @@
-import { resolveWildcards, routeName } from '../../src/config/entries.ts';
+import { resolveWildcards, routeLabel } from '../../src/config/entries.ts';
+import { groupedByPool } from '../../src/config/pools.ts';
 import type { ChainConfig, Entry, TimeSlot } from '../../src/config/types.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import { localTime } from '../../src/slots/local-time.ts';
@@ -55,7 +56,10 @@ export const describeWeek = (week: readonly Stretch[]): object[] =>
     slot: slot?.name ?? null,
   }));
 
-const routesIn = (entries: readonly Entry[]): string => resolveWildcards(entries).map(routeName).join(', ');
+const routesIn = (entries: readonly Entry[]): string =>
+  groupedByPool(resolveWildcards(entries))
+    .map((members) => members.map(routeLabel).join(' | '))
+    .join(', ');
 
 export function drawWeek(chain: ChainConfig, week: readonly Stretch[], at: number, zone: string): Line[] {
   const markOf = (slot: TimeSlot | undefined): Span => {

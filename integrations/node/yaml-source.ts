@@ -112,7 +112,7 @@ export function parseYaml(written: string, file: string): YamlSource {
       const message = hasForeignTag(node)
         ? 'has a YAML tag; quote a value that starts with "!"'
         : problem.message;
-      return { path: problem.path, message, line: lineAt(isNode(mark) ? mark.range?.[0] : 0) };
+      return { ...problem, message, line: lineAt(isNode(mark) ? mark.range?.[0] : 0) };
     },
   };
 }

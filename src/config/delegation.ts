@@ -1,8 +1,8 @@
 import { normalizeEntries } from './entries.ts';
-import { type ConfigProblem, type Findings, listProblems, type Path } from './problems.ts';
-import { parseWith, problemsOf } from './schema/check.ts';
+import { type ConfigProblem, listProblems, type Path } from './problems.ts';
 import { pinSchema, type WrittenDelegation } from './schema/delegation.ts';
 import { hermesEntrySchema } from './schema/entry.ts';
+import type { Reading } from './schema/schema.ts';
 import { isBlank } from './schema/structure.ts';
 import type { Delegation, Entry, Pin } from './types.ts';
 
@@ -11,12 +11,11 @@ export function itemsOf(value: unknown, at: Path): [item: unknown, path: Path][]
   return Array.isArray(value) ? Array.from(value, (item, index) => [item, [...at, index]]) : [[value, at]];
 }
 
-/** Gives the entry, or the members of a pool. Otherwise gives an empty list, and adds the reasons to `faults`. */
-export function readEntry(item: unknown, at: Path, faults: ConfigProblem[]): Entry[] {
-  const result = hermesEntrySchema.safeParse(item);
-  if (result.success) return result.data;
-  for (const problem of problemsOf(result.error.issues, at)) faults.push(problem);
-  return [];
+/** The entry, or the members of a pool. A faulty one gives an empty list. */
+export function readEntry(item: unknown, at: Path, reading: Reading): Entry[] {
+  const before = reading.problems.length;
+  const entries = hermesEntrySchema.read(item, at, reading);
+  return reading.problems.length > before ? [] : entries;
 }
 
 function namedPin(pin: Pin): Pin | undefined {
@@ -27,12 +26,14 @@ function childFallbacks(
   value: unknown,
   path: Path,
   pinned: boolean,
-  { warnings }: Findings,
+  reading: Reading,
 ): Delegation['fallbackProviders'] {
   if (value === undefined) return 'absent';
+  const { warnings } = reading;
   const items = itemsOf(value, path);
   const faults: ConfigProblem[] = [];
-  const usable = normalizeEntries(items.flatMap(([item, at]) => readEntry(item, at, faults)));
+  const apart = { ...reading, problems: faults };
+  const usable = normalizeEntries(items.flatMap(([item, at]) => readEntry(item, at, apart)));
   if (usable.length > 0 || items.length === 0) {
     for (const fault of faults) warnings.push({ ...fault, message: `${fault.message} (entry skipped)` });
     return usable;
@@ -50,24 +51,24 @@ function childFallbacks(
 /** Undefined when the section neither pins children nor says what they fall back to. */
 export function delegationOf(
   written: WrittenDelegation | undefined,
-  findings: Findings,
+  reading: Reading,
 ): Delegation | undefined {
   if (written === undefined) return undefined;
   const { fallback_providers, fallbackProviders: camelCased, ...route } = written;
   const pin = namedPin(route);
   const key = fallback_providers === undefined ? 'fallbackProviders' : 'fallback_providers';
   if (fallback_providers !== undefined && camelCased !== undefined) {
-    findings.warnings.push({
+    reading.warnings.push({
       path: ['delegation', 'fallbackProviders'],
       message: 'is ignored beside fallback_providers',
     });
   }
-  const fallbackProviders = childFallbacks(written[key], ['delegation', key], pin !== undefined, findings);
+  const fallbackProviders = childFallbacks(written[key], ['delegation', key], pin !== undefined, reading);
   if (pin) return { pin, fallbackProviders };
   return fallbackProviders === 'absent' ? undefined : { fallbackProviders };
 }
 
 /** Undefined when the input names no provider, model or base URL. */
 export function parsePin(input: unknown): Pin | undefined {
-  return isBlank(input) ? undefined : namedPin(parseWith(pinSchema, input, ['pin']));
+  return isBlank(input) ? undefined : namedPin(pinSchema.parse(input, ['pin']));
 }

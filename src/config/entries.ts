@@ -1,7 +1,6 @@
 import type { Entry } from './types.ts';
 
 export const WILDCARD = '*';
-const OFFICIAL_PROVIDER = 'deepseek-official';
 
 export function routeName(entry: Pick<Entry, 'provider' | 'model'>): string {
   return `${entry.provider}/${entry.model}`;
@@ -72,10 +71,4 @@ export function resolveWildcards(entries: readonly Entry[]): Entry[] {
       return entry;
     }),
   );
-}
-
-/** Whether a chain's entries fail to end in one exact `deepseek-official` model. */
-export function lacksOfficialTail(chain: { entries: readonly Entry[] }): boolean {
-  const tail = chain.entries.at(-1);
-  return tail?.provider !== OFFICIAL_PROVIDER || tail.model === WILDCARD;
 }

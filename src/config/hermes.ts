@@ -1,7 +1,8 @@
 import { itemsOf, readEntry } from './delegation.ts';
-import type { Findings } from './problems.ts';
-import { providerSchema, type WrittenConfig } from './schema/config.ts';
-import { endpointShape } from './schema/endpoint.ts';
+import { endpointOf } from './hermes-providers.ts';
+import type { ConfigProblem } from './problems.ts';
+import type { WrittenConfig } from './schema/config.ts';
+import type { Reading } from './schema/schema.ts';
 import { isBlank, isMapping } from './schema/structure.ts';
 import type { Entry } from './types.ts';
 
@@ -9,25 +10,10 @@ type Mapping = Record<string, unknown>;
 
 const HERMES_MARKS = ['model', 'fallback_providers', 'fallback_model', 'custom_providers', '_config_version'];
 
+const BACKUP_KEYS = ['fallback_providers', 'fallback_model'] as const;
+
 export function isHermesFile(document: Mapping): boolean {
   return HERMES_MARKS.some((key) => Object.hasOwn(document, key));
-}
-
-function endpointOf(mapping: Mapping): Mapping {
-  return Object.fromEntries(Object.keys(endpointShape).map((key) => [key, mapping[key]]));
-}
-
-/** The endpoints among hermes' `providers`, which also holds plain settings for its built-in providers. */
-export function hermesProviders(providers: unknown): Mapping {
-  const endpoints = Object.entries(isMapping(providers) ? providers : {}).flatMap(([name, settings]) => {
-    if (!isMapping(settings)) return [];
-    // hermes never writes `baseUrl`, so this item is ours, and so are its faults.
-    if ('baseUrl' in settings) return [[name, settings]];
-    const base_url = [settings.base_url, settings.api, settings.url].find((url) => !isBlank(url));
-    const endpoint = { ...endpointOf(settings), base_url };
-    return providerSchema.safeParse(endpoint).success ? [[name, endpoint]] : [];
-  });
-  return Object.fromEntries(endpoints);
 }
 
 /** hermes writes a provider's usual URL into `model`, and keeps the key for it in another file. */
@@ -39,7 +25,7 @@ const USUAL_URLS: readonly (readonly [provider: string, url: RegExp])[] = [
 ];
 
 /** With a URL of its own and no key, the primary would be sent none, and would fail on every call. */
-function withProvidersKey(entry: Entry, { warnings }: Findings): Entry {
+function withProvidersKey(entry: Entry, { warnings }: Reading): Entry {
   const { baseUrl = '', ...rest } = entry;
   if (entry.keyEnv ?? entry.apiKey) return entry;
   if (USUAL_URLS.some(([provider, url]) => provider === entry.provider && url.test(baseUrl))) return rest;
@@ -52,37 +38,37 @@ function providerAt(baseUrl: string): string {
   return /^\s*https?:\/\/openrouter\.ai(\/|$)/i.test(baseUrl) ? 'openrouter' : 'custom';
 }
 
-function primaryEntry(section: unknown, findings: Findings): Entry[] {
+function primaryEntry(section: unknown, reading: Reading): Entry[] {
   const settings = isMapping(section) ? section : { default: section };
   const modelKey = isBlank(settings.default) ? 'model' : 'default';
   const model = settings[modelKey];
   if (isBlank(model)) return [];
-  const endpoint = endpointOf(settings);
+  const endpoint = { ...endpointOf(settings), context_length: settings.context_length } as Mapping;
   let { provider } = settings;
   // hermes settles `auto` by the logins on its machine, which a file does not show.
   if (isBlank(provider) || (typeof provider === 'string' && provider.trim().toLowerCase() === 'auto')) {
     const baseUrl = endpoint.base_url ?? endpoint.baseUrl;
     if (typeof baseUrl === 'string' && !isBlank(baseUrl)) provider = providerAt(baseUrl);
     else if (typeof model === 'string' && model.includes('/')) {
-      const named = readEntry(model, ['model'], findings.problems)[0];
+      const named = readEntry(model, ['model'], reading)[0];
       if (named === undefined) return [];
-      findings.warnings.push({
+      reading.warnings.push({
         path: ['model'],
         message: `names no provider, so ${named.provider} is taken from the model's name`,
       });
-      return readEntry({ ...endpoint, ...named }, ['model'], findings.problems);
+      return readEntry({ ...endpoint, ...named }, ['model'], reading);
     } else {
-      findings.problems.push({
+      reading.problems.push({
         path: ['model'],
         message: 'names no provider; set model.provider to one other than "auto"',
       });
       return [];
     }
   }
-  const faults: Findings['problems'] = [];
-  const entries = readEntry({ ...endpoint, provider, model }, ['model'], faults);
+  const faults: ConfigProblem[] = [];
+  const entries = readEntry({ ...endpoint, provider, model }, ['model'], { ...reading, problems: faults });
   for (const { path, message } of faults)
-    findings.problems.push({ path: path[1] === 'model' ? ['model', modelKey] : path, message });
+    reading.problems.push({ path: path[1] === 'model' ? ['model', modelKey] : path, message });
   return entries;
 }
 
@@ -92,16 +78,29 @@ function isUnset(item: unknown): boolean {
 }
 
 export function hasHermesFallbacks(written: WrittenConfig): boolean {
-  return [written.fallback_providers, written.fallback_model].flat().some((item) => !isUnset(item));
+  return BACKUP_KEYS.flatMap((key) => written[key]).some((item) => !isUnset(item));
+}
+
+/** hermes' wizard may keep the key of a `custom` route with the named endpoint that has its URL. */
+function withEndpointsKey(entry: Entry, { providers = {} }: WrittenConfig): Entry {
+  if (entry.provider !== 'custom' || (entry.keyEnv ?? entry.apiKey)) return entry;
+  return { ...Object.values(providers).find(({ baseUrl }) => baseUrl === entry.baseUrl), ...entry };
 }
 
 /** The entries of the chain Auto, as a hermes file gives them. */
-export function hermesEntries(written: WrittenConfig, findings: Findings): Entry[] {
-  const backups = (['fallback_providers', 'fallback_model'] as const)
-    .flatMap((key) => itemsOf(written[key], [key]))
-    .filter(([item]) => !isUnset(item));
+export function hermesEntries(written: WrittenConfig, reading: Reading): Entry[] {
+  const model = isMapping(written.model) ? written.model : {};
+  // These lists are often indented under `model`, where they can mean nothing else.
+  const backups = BACKUP_KEYS.flatMap((key) => [
+    ...itemsOf(written[key], [key]),
+    ...itemsOf(model[key], ['model', key]),
+  ]).filter(([item]) => !isUnset(item));
   return [
-    ...primaryEntry(written.model, findings).map((entry) => withProvidersKey(entry, findings)),
-    ...backups.flatMap(([item, path]) => readEntry(item, path, findings.problems)),
+    ...primaryEntry(written.model, reading).map((entry) =>
+      withProvidersKey(withEndpointsKey(entry, written), reading),
+    ),
+    ...backups
+      .flatMap(([item, path]) => readEntry(item, path, reading))
+      .map((entry) => withEndpointsKey(entry, written)),
   ];
 }

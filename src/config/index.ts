@@ -1,5 +1,5 @@
 export { parsePin } from './delegation.ts';
-export { lacksOfficialTail } from './entries.ts';
+export type { HostRules } from './host-rules.ts';
 export type * from './input.ts';
 export { type ParseOptions, parseConfig } from './parse.ts';
 export { DEFAULT_POLICY, POLICY_KEYS, parsePolicy } from './policy.ts';

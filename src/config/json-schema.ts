@@ -1,35 +1,30 @@
-import * as z from 'zod/mini';
 import { configSchema } from './schema/config.ts';
-import { isMapping, schemaNotes } from './schema/structure.ts';
+import type { JsonSchema } from './schema/schema.ts';
+import { isMapping } from './schema/structure.ts';
 
-/** Any key that may be left out may also be left empty. */
-function allowEmptyKeys(node: unknown): void {
-  if (typeof node !== 'object' || node === null) return;
-  Object.values(node).forEach(allowEmptyKeys);
-  const { type, properties, required = [] } = node as z.core.JSONSchema.BaseSchema;
-  if (type !== 'object' || properties === undefined) return;
-  for (const [key, property] of Object.entries(properties)) {
-    if (required.includes(key) || !isMapping(property)) continue;
-    const { description, ...rules } = property;
-    if (Object.keys(rules).length === 0) continue;
-    const forms = Object.keys(rules).join() === 'anyOf' ? (rules.anyOf ?? []) : [rules];
-    properties[key] = { description, anyOf: [...forms, { type: 'null' }] };
-  }
+/** Moves each named part to `definitions`, and leaves a reference in its place. */
+function hoisted(node: unknown, definitions: JsonSchema): unknown {
+  if (Array.isArray(node)) return node.map((item) => hoisted(item, definitions));
+  if (!isMapping(node)) return node;
+  const { definition, ...rest } = node;
+  const json = Object.fromEntries(
+    Object.entries(rest).map(([key, part]) => [key, hoisted(part, definitions)]),
+  );
+  if (typeof definition !== 'string') return json;
+  definitions[definition] = json;
+  return { $ref: `#/$defs/${definition}` };
 }
 
 /** The JSON Schema of a config file, for editors. */
-export function configJsonSchema(): Record<string, unknown> {
-  const generated = z.toJSONSchema(configSchema, {
-    io: 'input',
-    metadata: schemaNotes,
-    unrepresentable: 'any',
-  });
-  const { $schema, $defs, ...keys } = JSON.parse(JSON.stringify(generated));
-  allowEmptyKeys([keys, $defs]);
-  const names = Object.keys(keys.properties);
-  const atTop = names.map((name) => [name, { $ref: `#/$defs/config/properties/${name}` }]);
+export function configJsonSchema(): JsonSchema {
+  const definitions: JsonSchema = {};
+  const config = hoisted(configSchema.json, definitions) as { properties: JsonSchema };
+  const atTop = Object.keys(config.properties).map((name) => [
+    name,
+    { $ref: `#/$defs/config/properties/${name}` },
+  ]);
   return {
-    $schema,
+    $schema: 'https://json-schema.org/draft/2020-12/schema',
     title: 'fallchain config',
     description: 'The keys stand at the top or under "fallbacks". Other top-level sections are left alone.',
     type: 'object',
@@ -40,6 +35,6 @@ export function configJsonSchema(): Record<string, unknown> {
       },
       ...Object.fromEntries(atTop),
     },
-    $defs: { config: keys, ...$defs },
+    $defs: { config, ...definitions },
   };
 }

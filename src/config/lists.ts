@@ -2,6 +2,9 @@ import type { ChainConfig, Config, Entry } from './types.ts';
 
 type EntryList = readonly Entry[];
 
+/** Slots and roles may each get a copy of a chain's entries, so their product needs a bound. */
+export const MAX_COPIED_ENTRIES = 200_000;
+
 /** A chain's own entries, then those of each of its time slots. */
 export const entryLists = ({ entries, timeSlots }: ChainConfig): EntryList[] => [
   entries,

@@ -1,10 +1,17 @@
-import { hermesProviders, isHermesFile } from './hermes.ts';
+import { isHermesFile } from './hermes.ts';
+import { hermesProviders } from './hermes-providers.ts';
 import { nearMiss } from './near-miss.ts';
 import type { Findings, Path } from './problems.ts';
 import { configShape } from './schema/config.ts';
+import { isExtensionKey } from './schema/routing-keys.ts';
 import { isBlank, isMapping } from './schema/structure.ts';
 
 type Mapping = Record<string, unknown>;
+
+interface Located {
+  section: unknown;
+  at: Path;
+}
 
 const OUR_KEYS = Object.keys(configShape);
 const TOP_KEYS = ['fallbacks', ...OUR_KEYS];
@@ -12,6 +19,7 @@ const TOP_KEYS = ['fallbacks', ...OUR_KEYS];
 const SHARED_KEYS = new Set([
   'model',
   'providers',
+  'custom_providers',
   'delegation',
   'fallback_providers',
   'fallback_model',
@@ -49,23 +57,38 @@ function checkForeignKey(key: string, document: Mapping, { problems, warnings }:
   const meant = wrapsOurKeys ? 'fallbacks' : nearMiss(key, TOP_KEYS);
   if (meant) problems.push({ path: [key], message: `unknown key; did you mean "${meant}"?` });
   else if (key === 'entries') problems.push({ path: [key], message: 'belongs to an item of "chains"' });
-  else if (!fromHermes && !isMapping(value) && !isBlank(value) && !/^([$._]|x-)/.test(key)) {
+  else if (!fromHermes && !isMapping(value) && !isBlank(value) && !isExtensionKey(key)) {
     warnings.push({ path: [key], message: 'unknown key, ignored' });
   }
 }
 
+/** A pin with the wrong indent would pass for part of a hermes file, and pin nothing. */
+function checkDelegationIndent(section: Mapping, at: Path, { problems }: Findings): void {
+  if (isMapping(section.model) && decidesRoutes(section.model.delegation))
+    problems.push({ path: [...at, 'model', 'delegation'], message: 'belongs beside "model:", not under it' });
+  if (section.delegation !== null || !holdsChains(section)) return;
+  for (const key of ['model', 'fallback_providers'].filter((key) => !isBlank(section[key])))
+    problems.push({ path: [...at, key], message: 'belongs under "delegation:", which is empty; indent it' });
+}
+
+function located(section: unknown, at: Path, findings: Findings, isHermes = false): Located {
+  if (!isMapping(section)) return { section, at };
+  checkDelegationIndent(section, at, findings);
+  const fromHermes = isHermes || 'custom_providers' in section;
+  return { section: fromHermes ? { ...section, providers: hermesProviders(section) } : section, at };
+}
+
 /** Finds our keys in a document that other tools may share, and the path at which they stand. */
-export function locateSection(document: unknown, findings: Findings): { section: unknown; at: Path } {
+export function locateSection(document: unknown, findings: Findings): Located {
   if (!isMapping(document)) return { section: isBlank(document) ? {} : document, at: [] };
   if (!isBlank(document.fallbacks)) {
     checkBeside(document, document.fallbacks, findings);
-    return { section: document.fallbacks, at: ['fallbacks'] };
+    return located(document.fallbacks, ['fallbacks'], findings);
   }
   const section: Mapping = {};
   for (const key of Object.keys(document)) {
     if (Object.hasOwn(configShape, key)) section[key] = document[key];
     else if (key !== 'fallbacks' && document[key] !== undefined) checkForeignKey(key, document, findings);
   }
-  if (isHermesFile(document)) section.providers = hermesProviders(section.providers);
-  return { section, at: [] };
+  return located(section, [], findings, isHermesFile(document));
 }

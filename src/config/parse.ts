@@ -1,19 +1,17 @@
 import { chainsOf } from './chains.ts';
 import { delegationOf } from './delegation.ts';
+import type { HostRules } from './host-rules.ts';
 import { locateSection } from './locate.ts';
-import { type Host, policyOf, triggerCodeWarnings } from './policy.ts';
+import { policyOf, triggerCodeWarnings } from './policy.ts';
 import { ConfigError, type ConfigProblem, type Findings, listProblems, type Path } from './problems.ts';
 import { rolesOf } from './roles.ts';
-import { problemsOf } from './schema/check.ts';
 import { configSchema, type WrittenConfig } from './schema/config.ts';
+import { newReading, type Reading } from './schema/schema.ts';
 import { withoutUndefined } from './schema/structure.ts';
 import type { Config } from './types.ts';
 
-const DSH_TIME_ZONE = 'Asia/Shanghai';
-
 export interface ParseOptions {
-  /** Picks the defaults. `library` unless given. */
-  host?: Host;
+  host?: HostRules;
   /** Names the file and the lines in errors and warnings. */
   source?: { file: string; place(problem: ConfigProblem): ConfigProblem };
 }
@@ -32,17 +30,19 @@ function warnOfRetiredKeys(
   if (retired.length > 0) warnings.push({ path: [], message: `no longer used: ${retired.join('; ')}` });
 }
 
-function assemble(written: WrittenConfig, host: Host, findings: Findings): Omit<Config, 'warnings'> {
-  const tz = written.tz ?? (host === 'dsh' ? DSH_TIME_ZONE : undefined);
+function assemble(written: WrittenConfig, reading: Reading): Omit<Config, 'warnings'> {
+  const { host } = reading;
+  // A zone that was skipped as faulty must not give way to the host's.
+  const tz = 'tz' in written ? written.tz : host.tz;
   if (written.enabled === false)
-    findings.warnings.push({ path: ['enabled'], message: 'is false, so there are no chains' });
-  const chains = written.enabled === false ? [] : chainsOf(written, tz, findings);
-  for (const warning of triggerCodeWarnings(written.triggerCodes)) findings.warnings.push(warning);
-  warnOfRetiredKeys(written, findings);
+    reading.warnings.push({ path: ['enabled'], message: 'is false, so there are no chains' });
+  const chains = written.enabled === false ? [] : chainsOf(written, tz, reading);
+  for (const warning of triggerCodeWarnings(written.triggerCodes)) reading.warnings.push(warning);
+  warnOfRetiredKeys(written, reading);
   return withoutUndefined({
     chains,
-    roles: rolesOf(written, chains, findings),
-    delegation: delegationOf(written.delegation, findings),
+    roles: rolesOf(written, chains, reading),
+    delegation: delegationOf(written.delegation, reading),
     // Provider names come from users and models, so `constructor` must find nothing.
     providers: Object.assign(Object.create(null), written.providers),
     policy: policyOf(written, host),
@@ -61,20 +61,21 @@ function pathAsWritten(path: Path, input: unknown): Path {
 }
 
 /** Validates config keys, given at the top or under `fallbacks`, and fills in the host's defaults. */
-export function parseConfig(input: unknown, { host = 'library', source }: ParseOptions = {}): Config {
+export function parseConfig(input: unknown, { host, source }: ParseOptions = {}): Config {
   const placed = (problems: ConfigProblem[]): ConfigProblem[] =>
     source ? problems.map(source.place) : problems;
   const refusal = (problems: ConfigProblem[]): ConfigError =>
     new ConfigError(placed(problems), { file: source?.file });
-  const outer: Findings = { problems: [], warnings: [] };
+  const outer = newReading(host);
   const { section, at } = locateSection(input, outer);
-  const result = configSchema.safeParse(section);
-  if (!result.success) throw refusal([...outer.problems, ...problemsOf(result.error.issues, at)]);
-  const inner: Findings = { problems: [], warnings: [] };
-  const config = assemble(result.data, host, inner);
-  const fromTop = ({ path, message }: ConfigProblem): ConfigProblem => ({
-    path: [...at, ...pathAsWritten(path, section)],
-    message,
+  const strays = outer.problems.length;
+  const written = configSchema.read(section, at, outer);
+  if (outer.problems.length > strays) throw refusal(outer.problems);
+  const inner = newReading(host);
+  const config = assemble(written, inner);
+  const fromTop = (problem: ConfigProblem): ConfigProblem => ({
+    ...problem,
+    path: [...at, ...pathAsWritten(problem.path, section)],
   });
   const problems = [...outer.problems, ...inner.problems.map(fromTop)];
   if (problems.length > 0) throw refusal(problems);

@@ -1,10 +1,8 @@
+import type { HostRules } from './host-rules.ts';
 import { nearMiss } from './near-miss.ts';
 import type { ConfigProblem, Path } from './problems.ts';
-import { parseWith } from './schema/check.ts';
 import { policySchema, policyShape, TRIGGER_CODES, type WrittenPolicy } from './schema/policy.ts';
 import type { Policy } from './types.ts';
-
-export type Host = 'library' | 'dsh';
 
 export const DEFAULT_POLICY: Policy = Object.freeze({
   triggerCodes: undefined,
@@ -25,14 +23,6 @@ export const DEFAULT_POLICY: Policy = Object.freeze({
   requireOfficialTail: false,
 });
 
-const DSH_POLICY: Policy = {
-  ...DEFAULT_POLICY,
-  triggerCodes: Object.freeze(['AUTH', 'QUOTA', 'RATE_LIMIT']),
-  recovery: 'timer',
-  maxSwitchesPerStep: 8,
-  requireOfficialTail: true,
-};
-
 export const POLICY_KEYS = Object.keys(policyShape) as (keyof Policy)[];
 
 /** The policy keys that are set. `outer` holds those of the config around a chain. */
@@ -46,8 +36,9 @@ export function writtenPolicy(written: WrittenPolicy, outer: WrittenPolicy = {})
   return policy;
 }
 
-export function policyOf(written: WrittenPolicy, host: Host): Policy {
-  return { ...(host === 'dsh' ? DSH_POLICY : DEFAULT_POLICY), ...writtenPolicy(written) };
+export function policyOf(written: WrittenPolicy, host: HostRules = {}): Policy {
+  const policy = writtenPolicy(written);
+  return { ...DEFAULT_POLICY, ...host.policy?.(policy), ...policy };
 }
 
 /** Any code is allowed, since hosts have their own, but a slip would silently never match. */
@@ -63,9 +54,14 @@ export function triggerCodeWarnings(codes: readonly string[] | undefined, at: Pa
   return warnings;
 }
 
-/** The policy keys of an inline chain, with the libraries' defaults. */
+/** The policy keys of an inline chain. */
 export function parsePolicy(input: unknown): Policy {
-  return input === undefined || input === null
-    ? DEFAULT_POLICY
-    : policyOf(parseWith(policySchema, input), 'library');
+  return input === undefined || input === null ? DEFAULT_POLICY : policyOf(policySchema.parse(input));
+}
+
+/** A policy value as a file would spell it. */
+export function describePolicyValue(key: string, value: unknown): string {
+  if (Array.isArray(value)) return `[${value.join(', ')}]`;
+  if (value === undefined || value === Number.POSITIVE_INFINITY) return 'default';
+  return value === false && key.endsWith('Ms') ? 'off' : String(value);
 }

@@ -7,6 +7,8 @@ export interface ConfigProblem {
   path: Path;
   message: string;
   line?: number;
+  /** What was done about a slip that was passed over, such as `entry skipped`. */
+  tolerated?: string;
 }
 
 /** What reading a config turns up. Any problem refuses it. */
@@ -24,9 +26,10 @@ function showableKey(key: string): string {
   return name === key ? key : `${name}…`;
 }
 
-function describeProblem({ path, message }: ConfigProblem): string {
+function describeProblem({ path, message, tolerated }: ConfigProblem): string {
+  const text = tolerated ? `${message} (${tolerated})` : message;
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${showableKey(step)}`));
-  return path.length === 0 ? message : `${steps.join('').replace(/^\./, '')}: ${message}`;
+  return path.length === 0 ? text : `${steps.join('').replace(/^\./, '')}: ${text}`;
 }
 
 /** One line for each problem, up to a number that a person would read. */

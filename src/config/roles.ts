@@ -1,15 +1,15 @@
-import { AUTO, checkUniqueIds } from './chains.ts';
+import { AUTO, withUniqueIds } from './chains.ts';
 import { normalizeEntries } from './entries.ts';
+import { MAX_COPIED_ENTRIES } from './lists.ts';
 import { didYouMean } from './near-miss.ts';
-import type { Findings, Path } from './problems.ts';
-import { problemsOf } from './schema/check.ts';
+import type { Path } from './problems.ts';
 import type { WrittenConfig } from './schema/config.ts';
 import { entriesSchema } from './schema/entry.ts';
-import type { WrittenRole } from './schema/roles.ts';
-import { CHAIN_PROVIDER, type ChainConfig, type Entry, type RoleConfig } from './types.ts';
+import { ROLE_ID, type WrittenRole } from './schema/roles.ts';
+import { type Reading, tolerate } from './schema/schema.ts';
+import { withoutUndefined } from './schema/structure.ts';
+import { CHAIN_PROVIDER, type ChainConfig, type Entry, NO_ROLE, type RoleConfig } from './types.ts';
 
-/** Each role with entries of its own gets a copy of Auto, so their product needs a bound. */
-const MAX_COPIED_ENTRIES = 200_000;
 const MAX_SUGGESTIONS = 20;
 
 function ownChain(
@@ -34,22 +34,37 @@ function chainOf(
   role: WrittenRole,
   path: Path,
   chains: ReadonlyMap<string, ChainConfig>,
-  { problems }: Findings,
-): ChainConfig | undefined {
+  reading: Reading,
+): Pick<RoleConfig, 'chain' | 'missingChain'> {
   const { chain = [] } = role;
-  if (typeof chain !== 'string') return ownChain(role, chain, chains.get(AUTO));
+  const auto = chains.get(AUTO);
+  const missing = (missingChain: string, message: string): Pick<RoleConfig, 'missingChain'> => {
+    tolerate(reading, { path, message }, "the role's dispatches fail");
+    return { missingChain };
+  };
+  if (chain === null) return missing(`role:${role.id}`, 'has no usable entry');
+  if (typeof chain !== 'string') return { chain: ownChain(role, chain, auto) };
   const id = chain.replace(`${CHAIN_PROVIDER}/`, '');
   const named = chains.get(chain) ?? chains.get(id);
-  if (named) return named;
+  if (named) return { chain: named };
   if (id === chain && chain.includes('/')) {
-    const own = entriesSchema.safeParse(chain);
-    if (own.success) return ownChain(role, own.data, chains.get(AUTO));
-    problems.push(...problemsOf(own.error.issues, path));
-  } else {
-    const hint = problems.length < MAX_SUGGESTIONS ? didYouMean(id, [...chains.keys()]) : '';
-    problems.push({ path, message: `unknown chain ${JSON.stringify(id)}${hint}` });
+    const own = entriesSchema.read(chain, path, reading) ?? [];
+    return own.length > 0 ? { chain: ownChain(role, own, auto) } : { missingChain: `role:${role.id}` };
   }
-  return undefined;
+  const isFew = reading.problems.length + reading.warnings.length < MAX_SUGGESTIONS;
+  return missing(id, `unknown chain ${JSON.stringify(id)}${isFew ? didYouMean(id, [...chains.keys()]) : ''}`);
+}
+
+/** An odd id is kept where it is tolerated, since dropping the role would send its work to the parent's model. */
+function checkedId(id: string, path: Path, reading: Reading): string {
+  if (id === NO_ROLE) tolerate(reading, { path, message: `"${NO_ROLE}" is reserved` }, 'role skipped');
+  else if (!ROLE_ID.test(id))
+    tolerate(
+      reading,
+      { path, message: 'must be 1 to 32 lower-case letters, digits or hyphens' },
+      'read in lower case',
+    );
+  return id.toLowerCase();
 }
 
 function entryCount({ entries, timeSlots }: ChainConfig): number {
@@ -59,10 +74,9 @@ function entryCount({ entries, timeSlots }: ChainConfig): number {
 export function rolesOf(
   { roles, enabled }: WrittenConfig,
   chains: readonly ChainConfig[],
-  findings: Findings,
+  reading: Reading,
 ): RoleConfig[] {
   const [list, at] = Array.isArray(roles) ? [roles, ['roles']] : [roles?.list ?? [], ['roles', 'list']];
-  checkUniqueIds(list, at, findings);
   const byId = new Map(chains.map((chain) => [chain.id, chain]));
   const auto = byId.get(AUTO);
   const ownEntries = list.reduce(
@@ -70,15 +84,17 @@ export function rolesOf(
     0,
   );
   if (auto && list.length * entryCount(auto) + ownEntries * auto.timeSlots.length > MAX_COPIED_ENTRIES) {
-    findings.problems.push({
+    reading.problems.push({
       path: at,
       message: `the roles and the chain ${AUTO} multiply to over ${MAX_COPIED_ENTRIES} entries`,
     });
     return [];
   }
-  return list.map((role, index) => {
-    const { chain: _written, fallback: _fallback, ...texts } = role;
-    const chain = enabled === false ? undefined : chainOf(role, [...at, index, 'chain'], byId, findings);
-    return chain ? { ...texts, chain } : texts;
+  const all = list.map((role, index): RoleConfig => {
+    const { persona, description } = role;
+    const id = checkedId(role.id, [...at, index, 'id'], reading);
+    const chain = enabled !== false && chainOf(role, [...at, index, 'chain'], byId, reading);
+    return withoutUndefined({ id, persona, description, ...chain });
   });
+  return withUniqueIds(all, at, reading).filter(({ id }) => id !== NO_ROLE);
 }

@@ -1,8 +1,7 @@
-import { parseWith } from './schema/check.ts';
-import { routeSettingsSchema } from './schema/entry.ts';
+import { routeSettingsSchema } from './schema/route-settings.ts';
 import type { RouteSettings } from './types.ts';
 
 /** The settings beside a model object in an inline chain. */
 export function parseRouteSettings(input: unknown): RouteSettings {
-  return parseWith(routeSettingsSchema, input ?? {});
+  return routeSettingsSchema.parse(input ?? {});
 }

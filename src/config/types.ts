@@ -1,6 +1,9 @@
 /** The provider name under which chains themselves are addressed. */
 export const CHAIN_PROVIDER = 'FallbacksChain';
 
+/** What a dispatch writes to ask for no role. */
+export const NO_ROLE = 'inherit';
+
 /** Milliseconds, or `false` for no limit. */
 export type TimeLimit = number | false;
 
@@ -80,6 +83,8 @@ export interface RoleConfig {
   description?: string;
   /** The chain that the role points at, or its own. */
   chain?: ChainConfig;
+  /** The role names this chain, which is not there. Its dispatches fail, and do not inherit another. */
+  missingChain?: string;
 }
 
 export interface Pin {
@@ -88,6 +93,7 @@ export interface Pin {
   baseUrl?: string;
   keyEnv?: string;
   apiKey?: string;
+  options?: RouteSettings['options'];
 }
 
 export interface Delegation {

@@ -1,10 +1,13 @@
 import type { ChainSpec } from '../chains/chain.ts';
 import { undispatchable } from '../chains/route-list.ts';
-import { normalizeEntries, resolveWildcards, routeName } from '../config/entries.ts';
-import { type PinInput, parsePin } from '../config/index.ts';
-import type { Delegation, Entry, Pin, RoleConfig } from '../config/types.ts';
+import { parsePin } from '../config/delegation.ts';
+import { normalizeEntries, resolveWildcards, routeLabel } from '../config/entries.ts';
+import type { PinInput } from '../config/input.ts';
+import { groupedByPool } from '../config/pools.ts';
+import type { Delegation, Entry, RoleConfig } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import { activeSlot } from '../slots/index.ts';
+import { pinnedEntries } from './pin.ts';
 
 export interface ChildChainInput {
   /** The parent's chain, or an earlier child's. */
@@ -31,7 +34,7 @@ export type ChildChainReason =
 export interface ChildChain {
   /** The child's chain. It is the `parent` of the child's own children. */
   chain: ChainSpec;
-  /** The routes at `now`, as `provider/model`. */
+  /** The routes at `now`, as `provider/model`, or `provider/model#id`. */
   routes: string[];
   reason: ChildChainReason;
   /** Where the pin came from, if the child is pinned. */
@@ -44,58 +47,23 @@ function entriesAt({ entries, timeSlots }: ChainSpec, now: number | undefined): 
   return resolveWildcards(slot?.chain ?? entries).filter((entry) => !undispatchable(entry));
 }
 
-/** Fills in what a pin leaves out from the parent's first entry. */
-function pinnedEntry(pin: Pin, first: Entry | undefined): Entry {
-  const provider = pin.provider ?? first?.provider;
-  const model = pin.model ?? first?.model;
-  if (provider === undefined || model === undefined) {
-    const missing = provider === undefined ? 'provider' : 'model';
-    throw new FallchainError(
-      'EMPTY_EFFECTIVE_CHAIN',
-      `The pin names no ${missing}, and the parent's chain has no entry to take one from.`,
-    );
-  }
-  const entry: Entry = { ...pin, provider, model };
-  const problem = undispatchable(entry);
-  if (problem) {
-    throw new FallchainError(
-      'UNDISPATCHABLE_EFFECTIVE_HEAD',
-      `${routeName(entry)} cannot be a pin: it is not one model.`,
-    );
-  }
-  if (!first || pin.provider !== undefined || pin.baseUrl !== undefined) return entry;
-  // A model alone stays on the parent's endpoint, which may be a private one.
-  const hasOwnKey = (pin.keyEnv ?? pin.apiKey) !== undefined;
-  if (model === first.model && !hasOwnKey) return first;
-  const { baseUrl, keyEnv, apiKey } = first;
-  return {
-    ...(baseUrl && { baseUrl }),
-    ...(!hasOwnKey && keyEnv && { keyEnv }),
-    ...(!hasOwnKey && apiKey && { apiKey }),
-    ...entry,
-  };
-}
-
-function pinOf(
-  input: ChildChainInput,
-  first: Entry | undefined,
-): Pick<ChildChain, 'pinnedBy'> & { head?: Entry } {
+function pinOf(input: ChildChainInput, first: Entry[]): Pick<ChildChain, 'pinnedBy'> & { head?: Entry[] } {
   const own = parsePin(input.pin);
-  if (own) return { pinnedBy: 'dispatch', head: pinnedEntry(own, first) };
+  if (own) return { pinnedBy: 'dispatch', head: pinnedEntries(own, first) };
   if (input.parent.pinned) return { pinnedBy: 'ancestor', head: first };
   const declared = input.delegation?.pin;
-  return declared ? { pinnedBy: 'delegation', head: pinnedEntry(declared, first) } : {};
+  return declared ? { pinnedBy: 'delegation', head: pinnedEntries(declared, first) } : {};
 }
 
 /** Decides a subagent's routes from its pin, its role and the `delegation` section. Pure. */
 export function resolveChildChain(input: ChildChainInput): ChildChain {
   const { parent, role, now } = input;
-  const [first] = entriesAt(parent, now);
+  const [first = []] = groupedByPool(entriesAt(parent, now));
   const { pinnedBy, head = first } = pinOf(input, first);
   const declared = input.delegation?.fallbackProviders ?? 'absent';
   const decide = (reason: ChildChainReason, chain: ChainSpec): ChildChain => ({
     chain,
-    routes: entriesAt(chain, now).map(routeName),
+    routes: entriesAt(chain, now).map(routeLabel),
     reason,
     ...(pinnedBy && { pinnedBy }),
     warnings:
@@ -106,11 +74,23 @@ export function resolveChildChain(input: ChildChainInput): ChildChain {
         : [],
   });
 
+  if (!pinnedBy && role?.missingChain !== undefined) {
+    throw new FallchainError(
+      'UNKNOWN_CHAIN',
+      `The role ${role.id} needs the chain ${JSON.stringify(role.missingChain)}, which is not declared.`,
+    );
+  }
   if (!pinnedBy && role?.chain) return decide('role-chain', role.chain);
   if (!pinnedBy && typeof declared === 'string') return decide('parent-chain', parent);
   const backups = typeof declared === 'string' ? [] : declared;
-  const entries = normalizeEntries(head ? [head, ...backups] : backups);
+  const entries = normalizeEntries([...head, ...backups]);
   const reason =
     typeof declared === 'string' ? 'pin-only' : backups.length > 0 ? 'declared-fallbacks' : 'declared-none';
-  return decide(reason, { id: 'delegation', entries, timeSlots: [], pinned: pinnedBy !== undefined });
+  return decide(reason, {
+    id: 'delegation',
+    entries,
+    timeSlots: [],
+    pinned: pinnedBy !== undefined,
+    ...(parent.policy && { policy: parent.policy }),
+  });
 }

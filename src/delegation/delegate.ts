@@ -1,12 +1,15 @@
 import type { Chain, RouteSource } from '../chains/chain.ts';
+import type { Route } from '../chains/route.ts';
 import { assertDispatchable, type RouteList } from '../chains/route-list.ts';
 import { bindingError } from '../chains/route-request.ts';
-import { type PinInput, parsePin } from '../config/index.ts';
+import { parsePin } from '../config/delegation.ts';
+import type { PinInput } from '../config/input.ts';
+import { groupedByPool } from '../config/pools.ts';
 import type { Config } from '../config/types.ts';
 import { Fallbacks } from '../fallbacks.ts';
 import { callHook } from '../logger.ts';
 import { type ChildChain, resolveChildChain } from './child-chain.ts';
-import { resolveRole } from './roles.ts';
+import { resolveRole, roleWarning } from './roles.ts';
 
 export interface Dispatch {
   /** Set by the program. Never take it from a model's output. */
@@ -58,11 +61,16 @@ function assertSameProvider<Target>(
   child: RouteList<Target>,
   sameKey: boolean,
 ): void {
-  const [first] = parent.routes;
-  const [head] = child.routes;
-  if (!first || !head) return;
-  const moved = head.endpoint !== first.endpoint;
-  if (!moved && (!sameKey || head.origin === first.origin)) return;
+  const firstEntryOf = ({ routes }: RouteList<Target>): readonly Route<Target>[] =>
+    routes.slice(0, groupedByPool(routes.map(({ entry }) => entry))[0]?.length);
+  const parents = firstEntryOf(parent);
+  const atEndpointOf = (route: Route<Target>): Route<Target>[] =>
+    parents.filter(({ endpoint }) => endpoint === route.endpoint);
+  const head = firstEntryOf(child).find(
+    (route) => !atEndpointOf(route).some(({ origin }) => !sameKey || origin === route.origin),
+  );
+  if (!head || parents.length === 0) return;
+  const moved = atEndpointOf(head).length === 0;
   throw bindingError(
     head.entry,
     `the child takes its provider from its parent, but "${head.entry.provider}" ` +
@@ -81,9 +89,8 @@ export function delegate<Target>(
   const { delegation } = config;
   const now = Date.now();
   const role = resolveRole(config, dispatch);
-  if (!role && dispatch.role?.trim() && dispatch.role.trim().toLowerCase() !== 'inherit') {
-    fallbacks.logger.warn(`no role is declared as "${dispatch.role.slice(0, 40)}", so the child has none`);
-  }
+  const doubt = role ? undefined : roleWarning(config, dispatch);
+  if (doubt) fallbacks.logger.warn(doubt);
   const parentSpec = parent.spec();
   const {
     chain: spec,

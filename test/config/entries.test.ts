@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { lacksOfficialTail } from '../../adapters/dsh/rules.ts';
 import { normalizeEntries, resolveWildcards } from '../../src/config/entries.ts';
-import { lacksOfficialTail, parseConfig } from '../../src/config/index.ts';
+import { parseConfig } from '../../src/config/index.ts';
 import { names, withEntries } from './support.ts';
 
 const chainOf = (...entries) => parseConfig(withEntries(...entries)).chains[0];

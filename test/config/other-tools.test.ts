@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { DSH_RULES } from '../../adapters/dsh/rules.ts';
 import { parseConfig } from '../../src/config/index.ts';
 import { fileRefusalOf, load, names, refusalOf, withEntries } from './support.ts';
 
@@ -18,14 +19,14 @@ describe('dsh-llm-fallbacks', () => {
   };
 
   test('rootChain is Auto, which follows a role’s own entries', () => {
-    const { chains, roles, warnings } = parseConfig({ fallbacks: old }, { host: 'dsh' });
+    const { chains, roles, warnings } = parseConfig({ fallbacks: old }, { host: DSH_RULES });
     expect(chains).toMatchObject([{ id: 'Auto', timeSlots: [{ preset: 'glm-peak' }] }]);
     expect(roles.map((role) => role.chain && names(role.chain.entries))).toEqual([
       ['x/y', 'c/d', 'a/b'],
       ['x/y'],
       undefined,
     ]);
-    expect(names(roles[0].chain.timeSlots[0].chain)).toEqual(['x/y', 'c/d', 'e/f']);
+    expect(names(roles[0].chain.timeSlots[0].chain)).toEqual(['x/y', 'c/d', 'e/f', 'a/b']);
     expect(roles[1].chain.timeSlots).toEqual([]);
     expect(warnings).toEqual([]);
   });
@@ -85,7 +86,7 @@ terminal: { backend: local, cwd: !env HOME }
     const { chains, providers, delegation, warnings } = await load(file);
     expect(chains[0].id).toBe('Auto');
     expect(chains[0].entries).toEqual([
-      { provider: 'first', model: 'org/m' },
+      { provider: 'first', model: 'org/m', contextWindow: 9000 },
       { provider: 'custom', model: '4.10', baseUrl: 'http://localhost:1/v1', keyEnv: 'LOCAL_KEY' },
       { provider: 'last', model: 'm' },
     ]);

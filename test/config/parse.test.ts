@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { DSH_RULES } from '../../adapters/dsh/rules.ts';
 import {
   type ConfigInput,
   DEFAULT_POLICY,
@@ -47,9 +48,9 @@ describe('policy', () => {
       policy: DEFAULT_POLICY,
       warnings: [],
     });
-    expect(parseConfig(null, { host: 'dsh' })).toMatchObject({
+    expect(parseConfig(null, { host: DSH_RULES })).toMatchObject({
       tz: 'Asia/Shanghai',
-      policy: { triggerCodes: ['AUTH', 'QUOTA', 'RATE_LIMIT'], recovery: 'timer', requireOfficialTail: true },
+      policy: { ...DEFAULT_POLICY, requireOfficialTail: true },
     });
   });
 

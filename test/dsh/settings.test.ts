@@ -5,7 +5,7 @@ import { turn } from './host.ts';
 import { boot, chainOf, dispatch, fallbacksCommand, rowsOf } from './support.ts';
 
 const AB = chainOf('mock/A', 'mock/B');
-const MISSPELT = { ...AB, cooldwnMs: 1000 };
+const MISSPELT = { ...AB, cooldownMs: 'soon' };
 const REAL_MODEL = { provider: 'mock', model: 'A' };
 const providersOf = ({ ctx }) => ctx.llm.listProviders().map(({ id }) => id);
 const problemOf = ({ ctx }) => ctx['llm-fallbacks'].status().problem;
@@ -68,12 +68,12 @@ describe('good settings', () => {
   });
 
   it('apply to a running session when the file changes, which keeps its health', async () => {
-    const host = await boot(AB, { A: rateLimit() }, { watch: true });
+    const host = await boot({ ...AB, recovery: 'timer' }, { A: rateLimit() }, { watch: true });
     const agent = await host.agent();
     await turn(agent);
     await edit(
       host,
-      chainOf('mock/A', 'mock/C'),
+      { ...chainOf('mock/A', 'mock/C'), recovery: 'timer' },
       () => host.ctx.settings.get('fallbacks').chains[0].entries[1] === 'mock/C',
     );
     await turn(agent);
@@ -109,7 +109,7 @@ describe('good settings', () => {
 describe('bad settings', () => {
   it('at boot show on stderr, in each chat once, in /fallbacks and in a call to a chain', async () => {
     const host = await boot(MISSPELT);
-    const cause = expect.stringMatching(/cooldwnMs.*cooldownMs/);
+    const cause = expect.stringMatching(/cooldownMs: must be/);
     expect(host.stderr).toEqual([cause]);
     const agent = await host.agent(REAL_MODEL);
     await turn(agent);

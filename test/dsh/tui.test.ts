@@ -34,7 +34,7 @@ it('/settings shows the defaults in force, offers only valid choices and takes f
   const { fields } = await contributionTo(host, 'tuiSettingsSections');
   const field = (key: string) => fields.find(({ path }) => path[0] === key);
   expect(['recovery', 'cooldownMs', 'idleTimeoutMs'].map((key) => field(key).format(undefined))).toEqual([
-    'timer',
+    'adaptive',
     '300000',
     'off',
   ]);

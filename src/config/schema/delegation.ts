@@ -1,14 +1,14 @@
-import * as z from 'zod/mini';
 import { WILDCARD } from '../entries.ts';
+import type { HostRules } from '../host-rules.ts';
+import type { Pin } from '../types.ts';
 import { endpointShape, isHermesKey, withEndpoint } from './endpoint.ts';
 import { providerName } from './entry.ts';
-import { converted, noted, optional, section } from './structure.ts';
-import { name } from './values.ts';
+import { converted, noted, type Output } from './schema.ts';
+import { optional, section } from './structure.ts';
+import { anything, name } from './values.ts';
 
 /** Entries that are read one by one, outside the schema. */
-export function looseEntries(description: string): z.ZodMiniOptional<z.ZodMiniUnknown> {
-  return optional(noted(z.unknown(), { $ref: '#/$defs/entries' }), description);
-}
+export const looseEntries = noted(anything, { $ref: '#/$defs/entries' });
 
 const exactModel = converted(name, (model, refuse) =>
   model.includes(WILDCARD) ? refuse('must name one model, without "*"') : model,
@@ -20,20 +20,24 @@ const pinShape = {
   ...endpointShape,
 };
 
-export const pinSchema = converted(section(pinShape, isHermesKey), withEndpoint);
+export const pinSchema = converted(section(pinShape, { isForeign: isHermesKey }), withEndpoint);
+
+const splitModel = ({ model }: Pin, host: HostRules): Pin | undefined =>
+  model === undefined ? undefined : host.splitModel?.(model);
 
 export const delegationSchema = converted(
   section(
     {
       ...pinShape,
-      fallback_providers: looseEntries(
+      fallback_providers: optional(
+        looseEntries,
         "The routes that follow a child's first one. An empty list means none.",
       ),
-      fallbackProviders: looseEntries('Another spelling of fallback_providers.'),
+      fallbackProviders: optional(looseEntries, 'Another spelling of fallback_providers.'),
     },
-    isHermesKey,
+    { isForeign: isHermesKey },
   ),
-  withEndpoint,
+  (written, refuse, host) => ({ ...withEndpoint(written, refuse), ...splitModel(written, host) }),
 );
 
-export type WrittenDelegation = z.output<typeof delegationSchema>;
+export type WrittenDelegation = Output<typeof delegationSchema>;

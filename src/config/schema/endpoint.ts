@@ -1,6 +1,6 @@
-import type * as z from 'zod/mini';
 import type { Pin } from '../types.ts';
-import { converted, optional, type Refuse, withoutUndefined } from './structure.ts';
+import { converted, type Refuse } from './schema.ts';
+import { optional, type Written, withoutUndefined } from './structure.ts';
 import { text } from './values.ts';
 
 const VARIABLE = /^(?:\$\{(?:env:)?([A-Za-z_]\w*)\}|\$?([A-Za-z_]\w*))$/;
@@ -33,7 +33,7 @@ export const endpointShape = {
   api_key: optional(text, 'Another spelling of apiKey.'),
 };
 
-type WrittenEndpoint = z.output<z.ZodMiniObject<typeof endpointShape>>;
+type WrittenEndpoint = Written<typeof endpointShape>;
 type Spelling = keyof WrittenEndpoint;
 
 function oneSpelling(written: WrittenEndpoint, refuse: Refuse, ...spellings: Spelling[]): string | undefined {

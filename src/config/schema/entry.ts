@@ -1,22 +1,12 @@
-import * as z from 'zod/mini';
 import { WILDCARD } from '../entries.ts';
+import type { HostRules } from '../host-rules.ts';
 import { NESTED_POOL, poolFault, poolOf, STRAY_WEIGHT } from '../pools.ts';
 import type { Entry } from '../types.ts';
 import { endpointShape, isHermesKey, withEndpoint } from './endpoint.ts';
-import { timeLimitShape } from './policy.ts';
-import { requestOptions } from './request-options.ts';
-import {
-  converted,
-  type ForeignKeys,
-  isMapping,
-  listOf,
-  noted,
-  optional,
-  type Refuse,
-  section,
-  tidied,
-} from './structure.ts';
-import { flag, name, positiveNumber, wholeNumber } from './values.ts';
+import { routeSettingsShape } from './route-settings.ts';
+import { converted, either, noted, type Refuse, refuser, Schema, skippable } from './schema.ts';
+import { isMapping, listOf, optional, section, type UnknownKeys } from './structure.ts';
+import { name } from './values.ts';
 
 const ENTRY_FORM = 'must be "provider/model" or a mapping with provider and model';
 
@@ -24,16 +14,17 @@ export const providerName = converted(name, (value, refuse) =>
   /[/*]/.test(value) ? refuse('must be a provider name, without "/" or "*"') : value,
 );
 
-function checkModel(model: string, refuse: Refuse): string {
-  return model !== WILDCARD && model.includes(WILDCARD)
+function modelOf(written: string, refuse: Refuse, host: HostRules): Pick<Entry, 'model' | 'options'> {
+  const split = host.splitModel?.(written) ?? { model: written };
+  return split.model !== WILDCARD && split.model.includes(WILDCARD)
     ? refuse('"*" can only stand for a whole model name')
-    : model;
+    : split;
 }
 
-function parseSelector(selector: string, refuse: Refuse): Entry {
-  const slash = selector.indexOf('/');
-  const provider = selector.slice(0, Math.max(slash, 0)).trim();
-  const model = selector.slice(slash + 1).trim();
+const selector = converted(name, (written, refuse, host): Entry => {
+  const slash = written.indexOf('/');
+  const provider = written.slice(0, Math.max(slash, 0)).trim();
+  const model = written.slice(slash + 1).trim();
   if (!provider || !model || provider.includes(WILDCARD))
     return refuse('must be "provider/model", such as openai/gpt-5-mini');
   if (model.startsWith('/')) return refuse('must be "provider/model"; a URL goes in baseUrl');
@@ -42,72 +33,69 @@ function parseSelector(selector: string, refuse: Refuse): Entry {
       'holds a space, comma or semicolon; give each entry a list item of its own, or write { provider, model }',
     );
   }
-  return { provider, model: checkModel(model, refuse) };
-}
+  return { provider, ...modelOf(model, refuse, host) };
+});
 
-const routeSettingsShape = {
-  id: optional(name, 'Tells two routes with the same provider and model apart.'),
-  contextWindow: optional(wholeNumber(1), "The model's context window, in tokens."),
-  maxOutputTokens: optional(wholeNumber(1), 'The most output tokens to ask this route for.'),
-  ...timeLimitShape,
-  weight: optional(positiveNumber, "A pool member's share of the load. 1 by default."),
-  vectorSpace: optional(name, 'Embedding models with the same vector space may stand in for each other.'),
-  requireFinish: optional(flag, 'False accepts a stream that ends without a finish marker.'),
-  options: optional(requestOptions, "Request options for this route alone, in the host's own spelling."),
-};
-
-export const routeSettingsSchema = section(routeSettingsShape);
+/** hermes passes over a length that is no number, such as 256K. */
+const { schema: contextWindow } = routeSettingsShape.contextWindow;
+const contextLength = new Schema(contextWindow.json, (value, path, reading) =>
+  skippable(contextWindow, 'ignored').read(value, path, { ...reading, host: { lenient: true } }),
+);
 
 const isPool = (value: unknown): boolean => isMapping(value) && Object.hasOwn(value, 'pool');
 
-function routeWith(isForeign: ForeignKeys): z.ZodMiniType<Entry> {
+/** Undefined for a route that was skipped. */
+function routeWith(unknownKeys: UnknownKeys, short: Schema<Entry | undefined>): Schema<Entry | undefined> {
   const shape = {
     provider: providerName,
-    model: converted(name, checkModel),
+    model: converted(name, modelOf),
     ...endpointShape,
     ...routeSettingsShape,
+    context_length: optional(contextLength, 'Another spelling of contextWindow.'),
   };
-  return z.union(
-    [converted(name, parseSelector), converted(section(shape, isForeign), withEndpoint)],
-    ENTRY_FORM,
-  );
+  const long = converted(section(shape, unknownKeys), ({ context_length, ...written }, refuse): Entry => {
+    const { model, options } = written.model;
+    const entry = {
+      ...(context_length && { contextWindow: context_length }),
+      ...withEndpoint(written, refuse),
+      model,
+    };
+    return options ? { ...entry, options: { ...options, ...entry.options } } : entry;
+  });
+  const route = either(isMapping, long, short);
+  return new Schema(route.json, (value, path, reading) => {
+    if (isPool(value)) return refuser(path, reading)(NESTED_POOL);
+    const hasForm = isMapping(value) || typeof value === 'string';
+    return hasForm ? route.read(value, path, reading) : refuser(path, reading)(ENTRY_FORM);
+  });
 }
 
 /** One item of a list: a route, or the members of a pool. */
-function itemWith(route: z.ZodMiniType<Entry>): z.ZodMiniType<Entry[]> {
-  const member = z.pipe(
-    z.transform((value, payload) => {
-      if (isPool(value)) payload.issues.push({ code: 'custom', message: NESTED_POOL, input: undefined });
-      return value;
-    }),
-    route,
-  );
-  const members = optional(listOf(member), 'Routes that share the load.');
-  const pool = converted(section({ pool: members }), ({ pool = [] }, refuse) => {
-    const fault = poolFault(pool);
-    return fault ? refuse(fault, 'pool') : poolOf(pool);
+function itemWith(route: Schema<Entry | undefined>): Schema<Entry[]> {
+  const members = optional(listOf(route), 'Routes that share the load.');
+  const pool = converted(section({ pool: members }), (written, refuse) => {
+    const routes = written.pool?.filter((member) => member !== undefined) ?? [];
+    const fault = poolFault(routes);
+    return fault ? refuse(fault, 'pool') : poolOf(routes);
   });
-  const lone = converted(route, (entry, refuse) =>
-    entry.weight === undefined ? [entry] : refuse(STRAY_WEIGHT, 'weight'),
-  );
-  // Each branch sees only its own kind of item, so that its faults are the ones reported.
-  return z.union([
-    tidied((value) => (isPool(value) ? value : null), pool),
-    tidied((value) => (isPool(value) ? null : value), lone),
-  ]);
+  const lone = converted(route, (entry, refuse) => {
+    if (entry?.weight !== undefined) return refuse(STRAY_WEIGHT, 'weight');
+    return entry ? [entry] : [];
+  });
+  return either(isPool, noted(pool, { required: ['pool'] }), lone);
 }
 
-const route = noted(routeWith(isHermesKey), {
-  id: 'route',
+const route = noted(routeWith({ isForeign: isHermesKey }, skippable(selector, 'entry skipped')), {
+  definition: 'route',
   description: '"provider/model", "provider/*" for the model before it on another provider, or a mapping.',
 });
 
-const entry = noted(itemWith(route), { id: 'entry', description: 'A route, or a pool of routes.' });
+const entry = noted(itemWith(route), { definition: 'entry', description: 'A route, or a pool of routes.' });
 
-export const entriesSchema: z.ZodMiniType<Entry[]> = noted(
+export const entriesSchema: Schema<Entry[]> = noted(
   converted(listOf(entry), (items) => items.flat()),
-  { id: 'entries' },
+  { definition: 'entries' },
 );
 
 /** An item of one of hermes' own lists, where any key may turn up. */
-export const hermesEntrySchema = itemWith(routeWith(() => true));
+export const hermesEntrySchema = itemWith(routeWith({ isForeign: () => true }, selector));

@@ -1,7 +1,7 @@
-import type * as z from 'zod/mini';
 import { FAILURE_CODES } from '../../classify/types.ts';
 import { folded } from '../near-miss.ts';
-import { converted, listOf, optional, section } from './structure.ts';
+import { converted, noted } from './schema.ts';
+import { listOf, optional, section, type Written } from './structure.ts';
 import { flag, hedgeDelay, milliseconds, name, oneOf, textOr, timeLimit, wholeNumber } from './values.ts';
 
 export const TRIGGER_CODES: readonly string[] = ['ALL', ...FAILURE_CODES];
@@ -9,14 +9,15 @@ const CODE_BY_SPELLING = new Map(TRIGGER_CODES.map((code) => [folded(code), code
 
 function codesIn(written: string): string[] {
   return written.split(',').flatMap((part) => {
-    const code = CODE_BY_SPELLING.get(folded(part));
-    return code ?? part.toUpperCase().split(/\s/).filter(Boolean);
+    return CODE_BY_SPELLING.get(folded(part)) ?? part.toUpperCase().split(/\s/).filter(Boolean);
   });
 }
 
-const triggerCodes = converted(listOf(textOr('must be a failure code, such as RATE_LIMIT')), (codes) => [
-  ...new Set(codes.flatMap(codesIn)),
-]);
+const code = noted(textOr('must be a failure code, such as RATE_LIMIT, or an HTTP status'), {
+  type: ['string', 'integer'],
+});
+
+const triggerCodes = converted(listOf(code), (codes) => [...new Set(codes.flatMap(codesIn))]);
 
 export const timeLimitShape = {
   firstOutputTimeoutMs: optional(
@@ -73,9 +74,9 @@ export const policyShape = {
   presets: optional(oneOf('bundled', 'none'), '"none" leaves out the bundled roles.'),
   requireOfficialTail: optional(
     flag,
-    'On dsh, each chain must end in a deepseek-official model. True by default there.',
+    'On dsh, each chain must end in a DeepSeek model. True by default there.',
   ),
 };
 
 export const policySchema = section(policyShape);
-export type WrittenPolicy = z.output<typeof policySchema>;
+export type WrittenPolicy = Written<typeof policyShape>;

@@ -1,9 +1,11 @@
-import * as z from 'zod/mini';
-import { converted } from './structure.ts';
+import { scalar } from './schema.ts';
+import { isMapping } from './structure.ts';
 
 export const MAX_DEPTH = 64;
 
-const isPlain = (value: object): boolean => [Object.prototype, null].includes(Object.getPrototypeOf(value));
+/** Goes by the length of the prototype chain, so that an object from another realm counts too. */
+const isPlain = (value: object): boolean =>
+  Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
 
 /** Hosts merge options deeply, so a `__proto__` key must not reach them. Class instances are kept as they are. */
 function safeCopy(value: unknown, depth: number): unknown {
@@ -15,13 +17,11 @@ function safeCopy(value: unknown, depth: number): unknown {
   return Object.fromEntries(pairs.map(([key, item]) => [key, safeCopy(item, depth + 1)]));
 }
 
-export const requestOptions = converted(
-  z.record(z.string(), z.unknown(), 'must be a mapping of request options'),
-  (options, refuse) => {
-    try {
-      return safeCopy(options, 0) as Record<string, unknown>;
-    } catch (error) {
-      return refuse((error as Error).message);
-    }
-  },
-);
+export const requestOptions = scalar({ type: 'object' }, (options, refuse) => {
+  if (!isMapping(options) || !isPlain(options)) return refuse('must be a mapping of request options');
+  try {
+    return safeCopy(options, 0) as Record<string, unknown>;
+  } catch (error) {
+    return refuse((error as Error).message);
+  }
+});

@@ -1,37 +1,55 @@
-import * as z from 'zod/mini';
 import { entriesSchema } from './entry.ts';
-import { converted, listOf, noted, optional, section } from './structure.ts';
-import { name, oneOf, text } from './values.ts';
+import { isHarmless } from './routing-keys.ts';
+import { either, noted, type Output, Schema } from './schema.ts';
+import { isBlank, listOf, optional, section } from './structure.ts';
+import { anything, name, oneOf, text } from './values.ts';
 
-const roleId = converted(text, (id, refuse) => {
-  if (id === 'inherit') return refuse('"inherit" is reserved');
-  return /^[a-z0-9-]{1,32}$/.test(id) ? id : refuse('must be 1 to 32 lower-case letters, digits or hyphens');
+export const ROLE_ID = /^[a-z0-9-]{1,32}$/;
+
+/** Null when entries were written and every one was skipped, which must not pass for having no chain. */
+const ownEntries = new Schema(entriesSchema.json, (value, path, reading) => {
+  const entries = entriesSchema.read(value, path, reading);
+  return entries?.length === 0 && ![value].flat().every(isBlank) ? null : entries;
 });
+
+const isId = (value: unknown): boolean => typeof value !== 'object';
 
 const role = noted(
   section(
     {
-      id: noted(roleId, { description: '1 to 32 lower-case letters, digits or hyphens.' }),
+      id: noted(name, {
+        description: '1 to 32 lower-case letters, digits or hyphens.',
+        pattern: ROLE_ID.source,
+      }),
       persona: optional(text, "Added to the child's system prompt."),
       description: optional(text, 'Tells a dispatching model when to choose the role.'),
-      chain: optional(z.union([name, entriesSchema]), "A chain's id, or a list of the role's own entries."),
+      chain: optional(either(isId, name, ownEntries), "A chain's id, or a list of the role's own entries."),
       fallback: optional(
         oneOf('inherit-root', 'none'),
         '"none" keeps the chain Auto from following the role\'s own entries.',
       ),
     },
     // dsh-llm-fallbacks stores these and never acts on them.
-    (key) => ['prompt', 'permissions', 'label'].includes(key),
+    { isForeign: (key) => ['prompt', 'permissions', 'label'].includes(key), isHarmless },
   ),
-  { id: 'role' },
+  { definition: 'role' },
 );
 
-export type WrittenRole = z.output<typeof role>;
+export type WrittenRole = Output<typeof role>;
 
-export const rolesSchema = z.union([
-  z.array(role),
-  section({
-    list: optional(listOf(role), 'The roles.'),
-    rules: optional(z.unknown(), 'From dsh-llm-fallbacks. Has no effect.'),
-  }),
-]);
+const list = listOf(role);
+
+export const rolesSchema = either(
+  Array.isArray,
+  noted(list, { type: 'array' }),
+  section(
+    {
+      list: optional(list, 'The roles.'),
+      rules: optional(anything, 'From dsh-llm-fallbacks. Has no effect.'),
+    },
+    // A role that has lost its dash or its "list:" would otherwise be dropped.
+    {
+      isHarmless: (key, value) => key === 'default' || (typeof value !== 'object' && isHarmless(key, value)),
+    },
+  ),
+);

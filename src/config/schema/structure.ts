@@ -1,13 +1,5 @@
-import * as z from 'zod/mini';
 import { didYouMean, folded, nearMiss } from '../near-miss.ts';
-
-/** What the published JSON Schema says about each part. Kept apart from the application's own zod registry. */
-export const schemaNotes = z.registry<Record<string, unknown>>();
-
-export function noted<T extends z.ZodMiniType>(schema: T, notes: Record<string, unknown>): T {
-  schemaNotes.add(schema, notes);
-  return schema;
-}
+import { type JsonSchema, type Output, refuser, Schema } from './schema.ts';
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,81 +16,91 @@ export function withoutUndefined<T extends object>(value: T): T {
   return result as T;
 }
 
-/** Tidies a value before `schema` sees it. */
-export function tidied<T extends z.ZodMiniType>(
-  tidy: (value: unknown) => unknown,
-  schema: T,
-): z.ZodMiniType<z.output<T>> {
-  return z.pipe(z.transform(tidy), schema as z.ZodMiniType<z.output<T>>);
+/** A list, where one item counts as a list of one. */
+export function listOf<T>(item: Schema<T>): Schema<T[]> {
+  return new Schema({ anyOf: [{ type: 'array', items: item.json }, item.json] }, (value, path, reading) => {
+    if (!Array.isArray(value)) return [item.read(value, path, reading)];
+    // A dangling dash is dropped only at the end, so that the other items keep their indexes.
+    const length = value.findLastIndex((last) => last !== null) + 1;
+    return Array.from({ length }, (_, index) => item.read(value[index], [...path, index], reading));
+  });
 }
 
-export type Refuse = (message: string, ...path: (string | number)[]) => never;
+const keysOf = (mapping: object): string[] => Object.keys(mapping).filter((key) => key !== '__proto__');
 
-/** Turns a valid value into its final form, or refuses it. */
-export function converted<T extends z.ZodMiniType, Out>(
-  schema: T,
-  convert: (value: z.output<T>, refuse: Refuse) => Out,
-): z.ZodMiniType<Out> {
-  const step = z.transform((value: z.output<T>, payload) =>
-    convert(value, (message, ...path) => {
-      payload.issues.push({ code: 'custom', message, path, input: undefined });
-      return z.NEVER;
-    }),
-  );
-  return z.pipe(schema, step) as z.ZodMiniType<Out>;
+/** A mapping whose keys are the user's own names. */
+export function mappingOf<T>(item: Schema<T>, message: string): Schema<Record<string, T>> {
+  return new Schema({ type: 'object', additionalProperties: item.json }, (value, path, reading) => {
+    if (!isMapping(value)) return refuser(path, reading)(message);
+    return Object.fromEntries(
+      keysOf(value).map((key) => [key, item.read(value[key], [...path, key], reading)]),
+    );
+  });
+}
+
+export interface Optional<T> {
+  schema: Schema<T>;
+  description: string;
 }
 
 /** A key that may be left out or left empty. */
-export function optional<T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> {
-  return noted(z.optional(schema), { description });
-}
+export const optional = <T>(schema: Schema<T>, description: string): Optional<T> => ({ schema, description });
 
-/** A list, where one item counts as a list of one. */
-export function listOf<T extends z.ZodMiniType>(item: T): z.ZodMiniType<z.output<T>[]> {
-  // A dangling dash is dropped only at the end, so that the other items keep their indexes.
-  const list = tidied(
-    (value) =>
-      Array.isArray(value) ? value.slice(0, value.findLastIndex((last) => last !== null) + 1) : value,
-    z.array(item),
-  );
-  return z.union([list, converted(item, (value) => [value])]) as z.ZodMiniType<z.output<T>[]>;
-}
+type Shape = Record<string, Schema<unknown> | Optional<unknown>>;
 
-/** Whether another tool may have put this key here. */
-export type ForeignKeys = (key: string) => boolean;
+export type Written<S extends Shape> = {
+  [K in keyof S as S[K] extends Schema<unknown> ? K : never]: Output<S[K]>;
+} & {
+  [K in keyof S as S[K] extends Schema<unknown> ? never : K]?: S[K] extends Optional<infer T> ? T : never;
+};
+
+export interface UnknownKeys {
+  /** Another tool may have put this key here. It is skipped unless it looks like a slip. */
+  isForeign?(key: string): boolean;
+  /** On a lenient host, this unknown key only gets a warning. */
+  isHarmless?(key: string, value: unknown): boolean;
+}
 
 /** Other libraries' words for where a request goes. Skipping one would send the prompt somewhere else. */
-const SYNONYMS = new Map([
-  ...['apibase', 'apiurl', 'baseuri', 'endpoint', 'endpointurl', 'url'].map(
-    (word) => [word, 'baseUrl'] as const,
-  ),
-  ...['modelid', 'modelname'].map((word) => [word, 'model'] as const),
-]);
+export function inOurWords(key: string): string {
+  const word = folded(key);
+  if (/^(api(base|url)|baseuri|endpoint(url)?|url)$/.test(word)) return 'baseUrl';
+  return /^model(id|name)$/.test(word) ? 'model' : key;
+}
 
-/** A mapping with known keys. An empty key counts as absent, and a foreign one is skipped unless it looks like a slip. */
-export function section<Shape extends z.core.$ZodShape>(
-  shape: Shape,
-  isForeign?: ForeignKeys,
-): z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>> {
-  const known = Object.keys(shape);
-  const inOurWords = (key: string): string => SYNONYMS.get(folded(key)) ?? key;
-  const unknownKey = z.custom(() => false, {
-    error: ({ path }) => `unknown key${didYouMean(inOurWords(String(path?.at(-1))), known)}`,
-  });
-  const tidy = (value: unknown): unknown => {
-    if (!isMapping(value)) return Array.isArray(value) && value.length === 0 ? {} : value;
-    const kept: Record<string, unknown> = {};
-    for (const key of Object.keys(value)) {
-      if (key === '__proto__' || value[key] === undefined) continue;
-      const skip = Object.hasOwn(shape, key)
-        ? isBlank(value[key])
-        : isForeign?.(key) && !nearMiss(inOurWords(key), known);
-      if (!skip) kept[key] = value[key];
+function jsonOf(field: Shape[string]): JsonSchema {
+  if (field instanceof Schema) return field.json;
+  return { description: field.description, anyOf: [field.schema.json, { type: 'null' }] };
+}
+
+/** A mapping with known keys, in which an empty key counts as absent. */
+export function section<S extends Shape>(
+  shape: S,
+  { isForeign, isHarmless }: UnknownKeys = {},
+): Schema<Written<S>> {
+  const fields = new Map(Object.entries(shape));
+  const known = [...fields.keys()];
+  const required = known.filter((key) => shape[key] instanceof Schema);
+  const properties = Object.fromEntries([...fields].map(([key, field]) => [key, jsonOf(field)]));
+  const json = { type: 'object', properties, required, additionalProperties: isForeign !== undefined };
+  return new Schema(json, (written, path, reading) => {
+    const refuse = refuser(path, reading);
+    const mapping = Array.isArray(written) && written.length === 0 ? {} : written;
+    if (!isMapping(mapping)) return refuse('must be a mapping of keys to values');
+    const result: Record<string, unknown> = {};
+    for (const key of keysOf(mapping)) {
+      const value = mapping[key];
+      const field = fields.get(key);
+      if (field) {
+        const schema = field instanceof Schema ? field : field.schema;
+        if (!isBlank(value)) result[key] = schema.read(value, [...path, key], reading);
+      } else if (value !== undefined && !(isForeign?.(key) && !nearMiss(inOurWords(key), known))) {
+        const findings =
+          reading.host.lenient && isHarmless?.(key, value) ? reading.warnings : reading.problems;
+        findings.push({ path: [...path, key], message: `unknown key${didYouMean(inOurWords(key), known)}` });
+      }
     }
-    return kept;
-  };
-  const object = z.catchall(z.object(shape, 'must be a mapping of keys to values'), unknownKey);
-  const required = known.filter((key) => shape[key]?._zod.def.type !== 'optional');
-  noted(object, { required, additionalProperties: isForeign !== undefined });
-  return tidied(tidy, object) as z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>>;
+    for (const key of required) if (!Object.hasOwn(result, key)) refuse('is missing', key);
+    return result as Written<S>;
+  });
 }

@@ -1,10 +1,13 @@
-import * as z from 'zod/mini';
 import { isTimeZone } from '../../slots/local-time.ts';
 import { didYouMean } from '../near-miss.ts';
 import type { CustomSlot, PresetSlot } from '../types.ts';
 import { entriesSchema } from './entry.ts';
-import { converted, listOf, noted, optional, section } from './structure.ts';
+import { isHarmless } from './routing-keys.ts';
+import { converted, noted } from './schema.ts';
+import { listOf, optional, section } from './structure.ts';
 import { flag, name, oneOf, textOr } from './values.ts';
+
+export const PASSED_OVER = 'slot passed over';
 
 const DAY_MINUTES = 24 * 60;
 const TIME = /^(\d{1,2})(?:[:：]([0-5]\d)(?::00)?)?\s?([ap]m)?$/i;
@@ -26,8 +29,8 @@ const timeOfDay = converted(textOr(TIME_FORM), (time, refuse) => minutesOf(time)
 const clockFace = (minutes: number): string =>
   [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
 
-const day = converted(z.union([z.number(), z.string()], DAY_FORM), (written, refuse) => {
-  const word = String(written).trim().toLowerCase();
+const day = converted(noted(textOr(DAY_FORM), { type: ['integer', 'string'] }), (written, refuse) => {
+  const word = written.toLowerCase();
   const number = DAY_NAMES.findIndex(
     (dayName, index) => word === String(index) || (word.length > 2 && dayName.startsWith(word)),
   );
@@ -49,20 +52,29 @@ export const timeZone = converted(name, (zone, refuse) => {
   return refuse(`must be an IANA time zone, such as Europe/Berlin${lastFault.hint}`);
 });
 
-const slotMapping = section({
-  kind: optional(oneOf('preset', 'custom'), 'Follows from the other keys when it is left out.'),
-  preset: optional(oneOf('liang-peak', 'liang-valley', 'glm-peak', 'glm-valley'), 'A fixed window in UTC+8.'),
-  name: optional(name, 'Shown in log lines and status.'),
-  start: optional(timeOfDay, 'The first minute of the window, as HH:mm.'),
-  end: optional(timeOfDay, 'The first minute after the window, as HH:mm. It may lie past midnight.'),
-  days: optional(listOf(day), 'The local days on which the window holds; 0 is Sunday. Every day by default.'),
-  tz: optional(timeZone, "This window's time zone, in place of the config's tz."),
-  chain: optional(entriesSchema, 'The entries in force during the window.'),
-  exclusive: optional(
-    flag,
-    "False lets the chain's own entries follow. False by default on dsh, true elsewhere.",
-  ),
-});
+const slotMapping = section(
+  {
+    kind: optional(oneOf('preset', 'custom'), 'Follows from the other keys when it is left out.'),
+    preset: optional(
+      oneOf('liang-peak', 'liang-valley', 'glm-peak', 'glm-valley'),
+      'A fixed window in UTC+8.',
+    ),
+    name: optional(name, 'Shown in log lines and status.'),
+    start: optional(timeOfDay, 'The first minute of the window, as HH:mm.'),
+    end: optional(timeOfDay, 'The first minute after the window, as HH:mm. It may lie past midnight.'),
+    days: optional(
+      listOf(day),
+      'The local days on which the window holds; 0 is Sunday. Every day by default.',
+    ),
+    tz: optional(timeZone, "This window's time zone, in place of the config's tz."),
+    chain: optional(entriesSchema, 'The entries in force during the window.'),
+    exclusive: optional(
+      flag,
+      "False lets the chain's own entries follow. False by default on dsh, true elsewhere.",
+    ),
+  },
+  { isHarmless },
+);
 
 /** A slot that may still need the config's time zone. */
 export type WrittenSlot = (PresetSlot | (Omit<CustomSlot, 'tz'> & { tz: string | undefined })) & {
@@ -93,4 +105,4 @@ const slot = converted(slotMapping, (written, refuse): WrittenSlot => {
   };
 });
 
-export const timeSlotSchema = noted(slot, { id: 'timeSlot' });
+export const timeSlotSchema = noted(slot, { definition: 'timeSlot' });

@@ -13,6 +13,7 @@ import { describeEntry, entryFor, routeOf, withEntry } from '../../../adapters/d
 import { writesFor } from '../../../adapters/dsh/client/draft/layers.ts';
 import { bundledRolesIn } from '../../../adapters/dsh/client/draft/roles.ts';
 import { withDay } from '../../../adapters/dsh/client/draft/slots.ts';
+import { DSH_RULES } from '../../../adapters/dsh/rules.ts';
 import { parseConfig } from '../../../src/config/index.ts';
 
 const TAIL = 'deepseek-official/any';
@@ -115,7 +116,7 @@ test('whatever the file holds, the card reads it without throwing, and allows no
       for (const chain of chainsIn(draft)) withChainDeclared(draft, chain);
       bundledRolesIn(draft);
       describeEntry(draft);
-      if (blockers(draft).length === 0) expect(() => parseConfig(draft, { host: 'dsh' })).not.toThrow();
+      if (blockers(draft).length === 0) expect(() => parseConfig(draft, { host: DSH_RULES })).not.toThrow();
     }),
     SEEDED,
   );

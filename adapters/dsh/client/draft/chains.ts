@@ -1,7 +1,9 @@
 import { AUTO } from '../../../../src/config/chains.ts';
 import { hasHermesFallbacks, hermesEntries } from '../../../../src/config/hermes.ts';
+import { newReading } from '../../../../src/config/schema/schema.ts';
 import { isBlank } from '../../../../src/config/schema/structure.ts';
 import { CHAIN_PROVIDER } from '../../../../src/config/types.ts';
+import { DSH_RULES } from '../../rules.ts';
 import { rolesPath } from './roles.ts';
 import {
   listAt,
@@ -67,7 +69,7 @@ export function withoutChain(section: Section, chain: ChainPlace): Section {
 export function withChainDeclared(section: Section, chain: ChainPlace): Section {
   const entries =
     chain.source === 'hermes'
-      ? hermesEntries(section, { problems: [], warnings: [] })
+      ? hermesEntries(section, newReading(DSH_RULES))
       : listAt(section, chain.entries);
   const timeSlots = listAt(section, chain.slots);
   const declared = { id: chain.id, entries, ...(timeSlots.length > 0 && { timeSlots }) };

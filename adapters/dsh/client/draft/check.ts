@@ -1,12 +1,8 @@
-import {
-  ConfigError,
-  type ConfigProblem,
-  lacksOfficialTail,
-  parseConfig,
-} from '../../../../src/config/index.ts';
+import { ConfigError, type ConfigProblem, parseConfig } from '../../../../src/config/index.ts';
 import type { Config } from '../../../../src/config/types.ts';
 import { FallchainError } from '../../../../src/errors.ts';
 import { assertRunsOnDsh } from '../../config.ts';
+import { DSH_RULES, tailFault } from '../../rules.ts';
 import { chainsIn } from './chains.ts';
 import type { Section } from './tree.ts';
 
@@ -41,15 +37,15 @@ export function checkDraft(section: Section): Finding[] {
   const warnings: Finding[] = [];
   // The parsed config has its warnings only as lines of text, and this hook sees them with their paths.
   const place = (warning: ConfigProblem): ConfigProblem => {
-    warnings.push(inSection(warning, isOutage(warning)));
+    warnings.push(inSection(warning, isOutage(warning) || warning.tolerated !== undefined));
     return warning;
   };
   try {
-    const config = parseConfig({ fallbacks: section }, { host: 'dsh', source: { file: '', place } });
+    const config = parseConfig({ fallbacks: section }, { host: DSH_RULES, source: { file: '', place } });
     const { chains, policy } = config;
     const places = chainsIn(section);
     const tails = chains
-      .filter((chain) => policy.requireOfficialTail && chain.entries.length > 0 && lacksOfficialTail(chain))
+      .filter((chain) => tailFault(chain, policy))
       .map((chain) => places.find(({ id }) => id === chain.id)?.entries ?? ['chains'])
       .map((path) => ({ path, message: NO_TAIL, blocksSave: true }));
     return [...refusalsOf(config), ...tails, ...warnings];

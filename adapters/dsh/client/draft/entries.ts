@@ -1,6 +1,7 @@
-import { lacksOfficialTail, routeName } from '../../../../src/config/entries.ts';
+import { routeName } from '../../../../src/config/entries.ts';
 import { entriesSchema } from '../../../../src/config/schema/entry.ts';
 import { isMapping } from '../../../../src/config/schema/structure.ts';
+import { lacksOfficialTail } from '../../rules.ts';
 import { listAt, type Path, type Section, textAt, withItem } from './tree.ts';
 
 export interface Route {

@@ -1,14 +1,15 @@
 import { POLICY_KEYS, policyOf } from '../../../../src/config/policy.ts';
 import { policySchema } from '../../../../src/config/schema/policy.ts';
 import type { Policy } from '../../../../src/config/types.ts';
+import { DSH_RULES } from '../../rules.ts';
 import { type Section, withValue } from './tree.ts';
 
-export const DEFAULTS: Policy = policyOf({}, 'dsh');
+export const DEFAULTS: Policy = policyOf({}, DSH_RULES);
 
 /** The policy of a draft that may be half typed. A faulty key keeps its default. */
 export function policyIn(section: Section): Policy {
   const written = POLICY_KEYS.map((key) => policySchema.safeParse({ [key]: section[key] }).data);
-  return policyOf(Object.assign({}, ...written), 'dsh');
+  return policyOf(Object.assign({}, ...written), DSH_RULES);
 }
 
 export function withTrigger(section: Section, code: string, on: boolean): Section {
