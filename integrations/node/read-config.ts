@@ -20,7 +20,7 @@ export function fileOf(path: string | URL): string {
   return typeof path === 'string' && !path.startsWith('file://') ? path : fileURLToPath(path);
 }
 
-export function fileError(file: string, message: string, cause?: unknown): ConfigError {
+function fileError(file: string, message: string, cause?: unknown): ConfigError {
   return new ConfigError([{ path: [], message }], cause ? { file, cause } : { file });
 }
 
@@ -43,6 +43,15 @@ export function configIn(text: string, file: string, options?: ReadOptions): Con
   return value === undefined
     ? undefined
     : parseConfig(value, { host: options?.host, source: { file, place } });
+}
+
+/** The config that an edit gives, or the reason to keep the last good one. */
+export function editedConfig(text: string, file: string): Config | Error {
+  try {
+    return configIn(text, file) ?? fileError(file, 'is empty; write "chains: []" to remove every chain');
+  } catch (error) {
+    return error as Error;
+  }
 }
 
 /** Reads and validates a YAML or JSON config file. */

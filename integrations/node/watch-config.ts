@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import type { Config } from '../../src/config/types.ts';
-import { configIn, fileError, readText } from './read-config.ts';
+import { parseEdit } from './parse-edit.ts';
+import { readText } from './read-config.ts';
 
 const POLL_MS = 200;
 const REST_MS = 100;
@@ -16,15 +17,6 @@ type Reading = string | Error;
 
 const isSame = (a: Reading | undefined, b: Reading): boolean =>
   typeof a === typeof b && String(a) === String(b);
-
-function outcomeOf(reading: Reading, file: string): Config | Error {
-  if (typeof reading !== 'string') return reading;
-  try {
-    return configIn(reading, file) ?? fileError(file, 'is empty; write "chains: []" to remove every chain');
-  } catch (error) {
-    return error as Error;
-  }
-}
 
 /**
  * Reports each change to a file once it has come to rest, and returns a function that stops watching.
@@ -43,7 +35,8 @@ export function watchConfig(file: string, loadedText: string, listener: ConfigLi
       const reading = await readText(file).catch((error: Error) => error);
       if (ownTurn !== turn || isSame(reported, reading)) return;
       if (earlier && isSame(earlier.reading, reading)) return report(reading, earlier.outcome);
-      const outcome = outcomeOf(reading, file);
+      const outcome = typeof reading === 'string' ? await parseEdit(reading, file) : reading;
+      if (ownTurn !== turn) return;
       const isDoubtful = outcome instanceof Error || String(reading).length < goodLength;
       lookAfter(isDoubtful ? DOUBTFUL_REST_MS : REST_MS, { reading, outcome });
     }, delayMs).unref();

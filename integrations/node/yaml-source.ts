@@ -50,7 +50,7 @@ export interface YamlSource {
   place(problem: ConfigProblem): ConfigProblem;
 }
 
-/** Watching the parser's stack refuses absurd nesting at once, before it can overflow ours. */
+/** Watching the parser's stack refuses absurd nesting at once. Left alone, the library spends up to 1 GB on it first. */
 function* shallowTokens(text: string, lines: LineCounter, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);

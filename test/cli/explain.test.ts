@@ -1,3 +1,6 @@
+import { spawnSync } from 'node:child_process';
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installedCli } from './support.ts';
 
@@ -115,4 +118,32 @@ test('an undeclared role is no role, with a warning that lists the declared ones
   const { stdout, stderr } = await (await inFolder(CONFIG)).cli('explain', '--role', 'helpr');
   expect(stdout).toContain("keeps its parent's chain");
   expect(stderr).toMatch(/"helpr".*Declared: helper, reviewer/);
+});
+
+test("shows pools, weights, ids and a chain's policy", async () => {
+  const azure = (id, weight) => ({ provider: 'azure', model: 'gpt', id, weight });
+  const chain = {
+    id: 'Auto',
+    entries: [{ pool: [azure('east', 3), azure('west')] }, 'b/m'],
+    deadlineMs: '20s',
+  };
+  const { stdout } = await (await inFolder({ chains: [chain] })).cli('explain', ...MONDAY_EVENING);
+  expect(stdout.split('\n').slice(1, -1)).toEqual([
+    '  1. a pool, which shares the load:',
+    '       azure/gpt#east  weight 3 (75%)',
+    '       azure/gpt#west  weight 1 (25%)',
+    '  2. b/m',
+    '',
+    'Chain Auto uses its own entries: it has no time slots.',
+    "The chain's own policy: deadlineMs: 20000.",
+  ]);
+});
+
+test.skipIf(!existsSync('/dev/full'))('output that cannot be written is a failure', async () => {
+  const { cwd, project } = await inFolder(CONFIG);
+  const full = openSync('/dev/full', 'w');
+  const bin = join(project, 'node_modules/.bin/fallchain');
+  const { status, stderr } = spawnSync(bin, ['explain'], { cwd, stdio: ['ignore', full, 'pipe'] });
+  closeSync(full);
+  expect([status, String(stderr)]).toEqual([2, expect.stringContaining('Cannot write the output: ENOSPC')]);
 });

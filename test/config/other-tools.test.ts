@@ -127,6 +127,39 @@ terminal: { backend: local, cwd: !env HOME }
       expect(refusalOf(input).message).toContain('api_base: unknown key; did you mean "baseUrl"?');
   });
 
+  test('backups indented under model are read, and a pin there is refused by name', () => {
+    const model = { provider: 'a', default: 'm', fallback_providers: [{ provider: 'b', model: 'm' }] };
+    expect(names(parseConfig({ model }).chains[0].entries)).toEqual(['a/m', 'b/m']);
+    expect(refusalOf({ model: { ...model, delegation: { model: 'n' } } }).message).toContain(
+      'model.delegation',
+    );
+  });
+
+  test.each(['My Lab', 'my-lab', 'custom:my-lab'])(
+    'the provider %s is found in custom_providers',
+    (provider) => {
+      const { providers } = parseConfig({
+        custom_providers: [{ name: 'My Lab', base_url: 'http://localhost:2/v1', key_env: 'LAB' }],
+        fallback_providers: [{ provider, model: 'm' }],
+      });
+      expect(providers[provider]).toEqual({ baseUrl: 'http://localhost:2/v1', keyEnv: 'LAB' });
+    },
+  );
+
+  test('a custom route takes the key of the endpoint with its URL, and of no other', () => {
+    const at = (port) => ({ provider: 'custom', model: 'm', base_url: `http://localhost:${port}` });
+    const custom_providers = [{ name: 'lab', base_url: at(1).base_url, api_key: 'k' }];
+    const { entries } = parseConfig({ custom_providers, fallback_providers: [at(1), at(2)] }).chains[0];
+    expect(entries.map(({ apiKey }) => apiKey)).toEqual(['k', undefined]);
+  });
+
+  test('context_length is the window, and an odd one only gets a warning', () => {
+    const read = (context_length) =>
+      parseConfig({ fallback_model: { provider: 'a', model: 'm', context_length } });
+    expect(read(8192).chains[0].entries[0].contextWindow).toBe(8192);
+    expect(read('256K').warnings).toEqual([expect.stringContaining('context_length')]);
+  });
+
   test('blank defaults make no chain, and half an entry is refused', () => {
     expect(parseConfig({ model: '', providers: {}, fallback_providers: [] }).chains).toEqual([]);
     expect(refusalOf({ model: 'm' }).message).toContain('model.provider');

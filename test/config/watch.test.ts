@@ -70,6 +70,19 @@ test.each([
   expect(logger.warn.mock.calls).toEqual([[expect.stringMatching(`last good config.*${cause}`)]]);
 });
 
+test('a large file is parsed off the event loop, whether it is good or bad', async () => {
+  const file = tempFile(text('one'));
+  const { fallbacks, reaches, logger } = await watching(file);
+  const padding = `x-notes: [${'note, '.repeat(50_000)}]\n`;
+  const before = performance.eventLoopUtilization();
+  writeFileSync(file, text('two') + padding);
+  await reaches('two');
+  expect(performance.eventLoopUtilization(before).utilization).toBeLessThan(0.25);
+  expect(fallbacks.config.providers.constructor).toBeUndefined();
+  writeFileSync(file, `retries: many\n${padding}`);
+  await until(() => expect(logger.warn).toHaveBeenCalledWith(expect.stringContaining('yaml:1: retries')));
+});
+
 test('closing stops one watcher and leaves another on the same file', async () => {
   const file = tempFile(text('one'));
   const [closed, open] = [await watching(file), await watching(file)];

@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { rateLimit } from 'fallchain/testing';
 import { describe, expect, it, vi } from 'vitest';
+import { stringify } from 'yaml';
 import { turn } from './host.ts';
 import { boot, chainOf, dispatch, fallbacksCommand, rowsOf } from './support.ts';
 
@@ -167,6 +168,112 @@ describe('bad settings', () => {
     await expect(host.ctx.settings.update('fallbacks', patch)).rejects.toThrow(cause);
     expect([readFileSync(host.settingsPath, 'utf8'), problemOf(host)]).toEqual([before, undefined]);
   });
+});
+
+describe('a slip in the file', () => {
+  const delegation = { provider: 'mock', model: 'C' };
+  const save = (host, text: string, hasApplied: () => unknown = () => problemOf(host)) =>
+    vi.waitUntil(() => hasApplied() || writeFileSync(host.settingsPath, text), {
+      interval: 100,
+      timeout: 10_000,
+    });
+
+  it.each([
+    ['delegation', { fallbacks: AB, delegation }],
+    ['Delegation', { fallbacks: AB, Delegation: delegation }],
+    ['fallback', { fallback: { ...AB, delegation } }],
+    ['model', { fallbacks: AB, model: { provider: 'mock', default: 'A' }, delegation }],
+  ])("names %s at the top, and no child runs on its parent's model", async (key, document) => {
+    const host = await boot(AB, {}, { watch: true });
+    await save(host, stringify(document));
+    expect(host.stderr).toEqual([expect.stringContaining(`${key}: belongs under "fallbacks:"`)]);
+    await expect(dispatch(host, await host.agent())).rejects.toThrow('belongs under');
+    expect((await turn(await host.agent())).text).toBe('Answer from A.');
+  });
+
+  it('that takes the indent from a pin in force leaves children on it', async () => {
+    const host = await boot({ ...AB, delegation }, {}, { watch: true });
+    await save(host, stringify({ fallbacks: AB, delegation }));
+    await dispatch(host, await host.agent());
+    expect(host.tried()).toBe('C');
+  });
+
+  it.each([
+    ['chains: belongs under', `fallbacks:\n${stringify({ chains: AB.chains })}`],
+    ['settings.yaml:2: invalid syntax', 'fallbacks:\n\tchains: sk-planted'],
+  ])('of which dsh tells no plugin is named with no message sent: %s', async (cause, text) => {
+    const host = await boot(AB, {}, { watch: true });
+    await save(
+      host,
+      `# dsh is watching\n${stringify({ fallbacks: { ...AB, retries: 1 } })}`,
+      () => host.ctx.settings.get('fallbacks').retries,
+    );
+    writeFileSync(host.settingsPath, text);
+    await vi.waitUntil(() => problemOf(host), { timeout: 10_000 });
+    expect(host.stderr).toEqual([expect.stringContaining(cause)]);
+    expect(host.stderr[0]).not.toContain('sk-planted');
+    const agent = await host.agent();
+    expect((await turn(agent)).text).toBe('Answer from A.');
+    await edit(host, AB, async () => (await turn(agent)) && !problemOf(host));
+  });
+
+  it.each([
+    ['must end in', ['mock/B']],
+    ['has no entries', []],
+  ])('keeps the last good settings when a chain %s', async (cause, entries) => {
+    const chains = (...list) => ({ chains: [{ id: 'Auto', entries: list }] });
+    const host = await boot(chains('mock/A', 'deepseek-official/deepseek-v4-flash'), {}, { watch: true });
+    await edit(host, chains(...entries), () => problemOf(host));
+    const agent = await host.agent();
+    expect([(await turn(agent)).text, rowsOf(agent)]).toEqual([
+      'Answer from A.',
+      [expect.stringContaining(cause)],
+    ]);
+  });
+
+  it('such as an unknown key gets a warning, and the key outlasts a save', async () => {
+    const host = await boot({ ...AB, colour: 'red' });
+    await host.ctx.settings.update('fallbacks', { retries: 1 });
+    expect(host.stderr).toEqual([expect.stringContaining('colour: unknown key')]);
+    expect(readFileSync(host.settingsPath, 'utf8')).toContain('colour: red');
+    expect((await turn(await host.agent())).text).toBe('Answer from A.');
+  });
+
+  it("such as a role whose chain is gone fails only that role's dispatches", async () => {
+    const host = await boot({ roles: { list: [{ id: 'private', chain: 'Local' }] } });
+    const parent = await host.agent(REAL_MODEL);
+    await expect(dispatch(host, parent, 'Execute as: private')).rejects.toThrow('"Local"');
+    await dispatch(host, parent, 'Execute as: revewer');
+    expect([host.tried(), host.stderr.at(-1)]).toEqual([
+      'A',
+      expect.stringContaining('no role is declared as "revewer"'),
+    ]);
+  });
+
+  it.each([
+    [{ delegation: { provider: 'mokc' } }, 'no provider mokc; did you mean "mock"'],
+    [{ delegation: { model: 'Z' } }, 'no provider lists Z'],
+    [chainOf('mock/A', 'deepseek-official/deepseek-v4-flahs'), 'did you mean "deepseek-v4-flash"'],
+  ])('such as the unknown route in %j gets one warning', async (section, warning) => {
+    const host = await boot(section);
+    const agent = await host.agent(REAL_MODEL);
+    await turn(agent);
+    await turn(agent);
+    expect(host.stderr).toEqual([expect.stringContaining(warning)]);
+  });
+});
+
+it('a bare fallbacks line can be saved to', async () => {
+  const host = await boot(null);
+  await host.ctx.settings.update('fallbacks', AB);
+  expect((await turn(await host.agent())).text).toBe('Answer from A.');
+  expect(readFileSync(host.settingsPath, 'utf8')).toContain('mock/B');
+});
+
+it("an entry's @effort reaches the provider", async () => {
+  const host = await boot({ chains: [{ id: 'Auto', entries: ['deepseek-official/deepseek-v4-flash@max'] }] });
+  await turn(await host.agent());
+  expect(host.mock.requests()[0].body).toMatchObject({ model: 'deepseek-v4-flash', reasoning_effort: 'max' });
 });
 
 describe('a key in the settings', () => {

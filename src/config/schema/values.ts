@@ -7,7 +7,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NUMERIC = /^\+?(\d+(_\d+)*|\d{1,3}(,\d{3})+)(\.\d{1,2})?(e\+?\d+)?$/i;
 const DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)$/;
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const TIME_FORM = 'a number of milliseconds or a time such as 20s or 5m';
+const OR_A_TIME = 'or a time such as 20s or 5m';
 
 const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
 
@@ -58,7 +58,7 @@ const TIME_JSON = { definition: 'time', type: ['number', 'string'], minimum: 0, 
 export const milliseconds = scalar(TIME_JSON, (value, refuse) => {
   const ms = toMilliseconds(value);
   if (ms >= 0) return ms;
-  return refuse(ms < 0 ? 'must not be negative' : `must be ${TIME_FORM}`);
+  return refuse(ms < 0 ? 'must not be negative' : `must be a number of milliseconds, ${OR_A_TIME}`);
 });
 
 function toBoolean(value: unknown): boolean | undefined {
@@ -82,7 +82,9 @@ function delayOr<const Word extends string = never>(...words: Word[]): Schema<nu
     if (ms >= 0 && ms <= LONGEST_TIMER_MS) return ms;
     return (
       words.find((word) => word === lowered(value)) ??
-      refuse(`must be "${choices.join('", "')}", ${TIME_FORM}, up to ${LONGEST_TIMER_MS} ms`)
+      refuse(
+        `must be "${choices.join('", "')}" or a number of milliseconds up to ${LONGEST_TIMER_MS}, ${OR_A_TIME}`,
+      )
     );
   });
 }
