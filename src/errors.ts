@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'NO_ROUTE_FITS'
   | 'HOLD_LIMIT_EXCEEDED'
   | 'EMPTY_RESPONSE'
+  | 'INVALID_OUTPUT'
   | 'CONTENT_FILTER'
   | 'TIMEOUT'
   | 'TRANSPORT';

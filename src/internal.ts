@@ -17,13 +17,15 @@ export {
 } from './delegation/subagent-tool.ts';
 export { inlineFallbacks } from './fallbacks.ts';
 export * from './history/index.ts';
-export { attachAttempts } from './walk/attempts-of.ts';
-export { walkCall } from './walk/call.ts';
+export { attachAttempts, attachServed } from './walk/attempts-of.ts';
 export {
   type Credentials,
   findCredentials,
-  isCredentialHeader,
+  isCredential,
   withoutCredentials,
 } from './walk/credentials.ts';
+export { isCredentialHeader, isShareable } from './walk/headers.ts';
+export { assertHoldable } from './walk/hold-back.ts';
+export { walkCall } from './walk/plain-call.ts';
 export type * from './walk/request.ts';
-export { assertHoldable, StreamWalk } from './walk/stream.ts';
+export { StreamWalk } from './walk/stream-walk.ts';

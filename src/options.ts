@@ -1,7 +1,9 @@
+import type { FailureCode } from './classify/types.ts';
 import { FallchainError } from './errors.ts';
 import type { SwitchEvent, Telemetry } from './events.ts';
 import type { HealthStore } from './health/store.ts';
 import type { Logger } from './logger.ts';
+import type { Answer } from './walk/request.ts';
 
 /** The options that a file cannot hold. */
 export interface RuntimeOptions {
@@ -15,6 +17,10 @@ export interface RuntimeOptions {
   /** The provider of a named chain that per-call credential headers belong to. */
   credentialProvider?: string;
   telemetry?: Telemetry;
+  /** Says whether a whole answer will do. If it returns false or throws, the next route is asked. */
+  accept?: (answer: Answer) => unknown;
+  /** Gives the code for an error that only you can read, or nothing to leave it to fallchain. */
+  classify?: (error: unknown, route: string) => FailureCode | undefined;
 }
 
 const RUNTIME_TYPES: Record<keyof RuntimeOptions, readonly string[]> = {
@@ -24,6 +30,8 @@ const RUNTIME_TYPES: Record<keyof RuntimeOptions, readonly string[]> = {
   scope: ['string', 'function'],
   credentialProvider: ['string'],
   telemetry: ['object'],
+  accept: ['function'],
+  classify: ['function'],
 };
 
 /** Separates the runtime options from the config keys that they are written beside. */

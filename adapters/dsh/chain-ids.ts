@@ -8,11 +8,11 @@
  *   &pool=<member>,...             after `from`, a whole pool, each member as `route:id:weight`
  */
 import QuickLRU from 'quick-lru';
+import { findChain } from '../../src/chains/chain.ts';
 import { resolveWildcards, routeName } from '../../src/config/entries.ts';
 import { entryLists } from '../../src/config/lists.ts';
 import { groupedByPool, poolOf } from '../../src/config/pools.ts';
 import { withoutUndefined } from '../../src/config/schema/structure.ts';
-import { findChain } from '../../src/fallbacks.ts';
 import { type ChainSpec, type Config, type Entry, resolveChildChain } from '../../src/index.ts';
 import { EFFORTS, splitEffort } from './rules.ts';
 

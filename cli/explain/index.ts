@@ -1,8 +1,8 @@
+import { findChain } from '../../src/chains/chain.ts';
 import { createRoute } from '../../src/chains/route.ts';
 import { assertDispatchable, buildRouteList } from '../../src/chains/route-list.ts';
 import { AUTO } from '../../src/config/chains.ts';
 import type { ChainConfig, Config, TimeSlot } from '../../src/config/types.ts';
-import { findChain } from '../../src/fallbacks.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import { localTime } from '../../src/slots/local-time.ts';
 import { EXIT } from '../failure.ts';

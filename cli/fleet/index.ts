@@ -1,6 +1,6 @@
 import { hashScope } from '../../integrations/redis/format.ts';
 import { type FailedEntry, Inspector } from '../../integrations/redis/inspect.ts';
-import { boundedScope } from '../../src/health/health.ts';
+import { boundedScope } from '../../src/memory/route-memory.ts';
 import { EXIT } from '../failure.ts';
 import { type Block, counted, type Report, styled } from '../output.ts';
 import { withRedis } from './connect.ts';

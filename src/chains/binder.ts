@@ -15,18 +15,22 @@ import {
 
 export type ModelFactory<Model> = (model: string, route: RouteRequest) => Model;
 
+/** By name, or a function that has a factory for any name. */
+type Providers<Model> =
+  Readonly<Record<string, ModelFactory<Model>>> | ((name: string) => ModelFactory<Model>);
+
 /** How an adapter turns one of its host's models into what its attempts call. */
 export type Adopt<Model, Target> = (model: Model, entry: Entry) => { target: Target; facts: ModelFacts };
 
 /** Binds entries to one host's models, once each. */
 export class Binder<Model, Target> {
   readonly #adopt: Adopt<Model, Target>;
-  readonly #providers: Readonly<Record<string, ModelFactory<Model>>>;
+  readonly #providers: Providers<Model>;
   readonly #routes = new WeakMap<Entry, Route<Target> | string>();
   readonly #keys = new ProviderKeys();
   readonly #routeLists = new WeakMap<readonly Entry[], RouteList<Target>>();
 
-  constructor(adopt: Adopt<Model, Target>, providers: Readonly<Record<string, ModelFactory<Model>>> = {}) {
+  constructor(adopt: Adopt<Model, Target>, providers: Providers<Model> = {}) {
     this.#adopt = adopt;
     this.#providers = providers;
   }
@@ -86,6 +90,7 @@ export class Binder<Model, Target> {
   }
 
   #factoryFor(entry: Entry): ModelFactory<Model> {
+    if (typeof this.#providers === 'function') return this.#providers(entry.provider);
     const factory = Object.hasOwn(this.#providers, entry.provider) && this.#providers[entry.provider];
     if (factory) return factory;
     const given = Object.keys(this.#providers).join(', ') || 'none';

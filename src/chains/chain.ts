@@ -1,7 +1,9 @@
 import { normalizeEntries } from '../config/entries.ts';
 import { entryLists } from '../config/lists.ts';
 import type { ChainConfig, Config, Entry } from '../config/types.ts';
-import { type Fallbacks, findChain } from '../fallbacks.ts';
+import { FallchainError } from '../errors.ts';
+import type { CallEvent } from '../events.ts';
+import type { Fallbacks } from '../fallbacks.ts';
 import type { Route } from './route.ts';
 import type { RouteList } from './route-list.ts';
 
@@ -23,6 +25,18 @@ export interface Chain<Target> {
   readonly role?: string | undefined;
   /** The first entry is a model that the caller wrapped, so per-call credentials are that model's. */
   readonly inline?: boolean;
+  /** For a host that shows a call's events itself. */
+  readonly listener?: ((event: CallEvent) => unknown) | undefined;
+}
+
+export function findChain(config: Config, id: string): ChainConfig {
+  const chain = config.chains.find((candidate) => candidate.id === id);
+  if (chain) return chain;
+  const declared = config.chains.map((candidate) => candidate.id).join(', ') || 'none';
+  throw new FallchainError(
+    'UNKNOWN_CHAIN',
+    `No chain has the id ${JSON.stringify(id)}. Declared: ${declared}.`,
+  );
 }
 
 export function namedChain<Target>(
@@ -43,6 +57,7 @@ export function inlineChain<Target>(
 ): Chain<Target> {
   const spec: ChainSpec = { id: 'inline', entries: normalizeEntries(members), timeSlots: [] };
   binder.routeList(spec.entries);
+  fallbacks.noteInlineEntries(spec.entries);
   return { fallbacks, binder, spec: () => spec, inline: true };
 }
 

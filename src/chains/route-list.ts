@@ -1,8 +1,8 @@
-import { resolveWildcards, routeName } from '../config/entries.ts';
+import { resolveWildcards, routeLabel } from '../config/entries.ts';
 import { CHAIN_PROVIDER, type Entry } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import type { Candidate } from '../events.ts';
-import type { Route } from './route.ts';
+import { asTwin, type Route } from './route.ts';
 
 /** A list of entries, bound: the routes in order, and the entries that can never be tried. */
 export interface RouteList<Target> {
@@ -27,12 +27,12 @@ export function buildRouteList<Target>(
   for (const entry of resolveWildcards(entries)) {
     const route = undispatchable(entry) ?? bind(entry);
     if (typeof route === 'string') {
-      excluded.push({ route: routeName(entry), skipped: route });
+      excluded.push({ route: routeLabel(entry), skipped: route });
       continue;
     }
     const position = (twins.get(route.id) ?? 0) + 1;
     twins.set(route.id, position);
-    routes.push(position === 1 ? route : { ...route, id: `${route.id}~${position}` });
+    routes.push(position === 1 ? route : asTwin(route, position));
   }
   return { routes, excluded };
 }

@@ -1,4 +1,4 @@
-import { routeName } from '../config/entries.ts';
+import { routeLabel } from '../config/entries.ts';
 import type { Entry } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import { canonicalEndpoint, type ModelFacts } from './route.ts';
@@ -17,7 +17,7 @@ const environment = (): Record<string, string | undefined> => globalThis.process
 export function bindingError(entry: Entry, problem: string, cause?: unknown): FallchainError {
   return new FallchainError(
     'INVALID_CONFIG',
-    `${routeName(entry)}: ${problem}`,
+    `${routeLabel(entry)}: ${problem}`,
     cause ? { cause } : undefined,
   );
 }

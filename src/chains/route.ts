@@ -1,6 +1,7 @@
-import { routeName } from '../config/entries.ts';
+import { routeLabel, routeName } from '../config/entries.ts';
 import type { Entry } from '../config/types.ts';
 import { digest } from '../digest.ts';
+import { drainKeyOf } from '../health/drain.ts';
 
 /** What an adapter can read off one of its host's models. */
 export interface ModelFacts {
@@ -20,8 +21,14 @@ export interface ModelFacts {
 export interface Route<Target> {
   /** The key of the route's health: the same in every process and on every host. */
   readonly id: string;
-  /** `provider/model` */
+  /** `provider/model`, and `#id` if it has one. */
   readonly name: string;
+  /** Set for a model object whose key cannot be read. Another with the same `id` may have another key. */
+  readonly instanceId: string | undefined;
+  /** The route is drained under either of its names. */
+  readonly drainKeys: readonly string[];
+  /** The URL's scheme, host and port, where they are known. */
+  readonly site: string | undefined;
   /** Host and path, without the API version, where they are known. */
   readonly endpoint: string | undefined;
   /** A hash of the endpoint and account. */
@@ -41,15 +48,33 @@ export function canonicalEndpoint(endpoint: string): string {
   return [host, ...segments].join('/');
 }
 
+const instanceNumbers = new WeakMap<object, number>();
+let instancesSeen = 0;
+
+function numberOf(instance: object): number {
+  if (!instanceNumbers.has(instance)) instanceNumbers.set(instance, ++instancesSeen);
+  return instanceNumbers.get(instance) as number;
+}
+
+/** Every URL without a network origin has the origin `null`, and those are not the same one. */
+function siteOf(url: string | undefined): string | undefined {
+  const origin = url !== undefined && URL.canParse(url) ? new URL(url).origin : undefined;
+  return origin === 'null' ? undefined : origin;
+}
+
 export function createRoute<Target>(entry: Entry, target: Target, facts: ModelFacts): Route<Target> {
-  const name = routeName(entry);
+  const name = routeLabel(entry);
   const url = facts.endpoint ?? entry.baseUrl;
   const endpoint = url === undefined ? undefined : canonicalEndpoint(url);
   const account = facts.key ?? entry.keyEnv ?? entry.apiKey ?? entry.id;
   const origin = digest(endpoint ?? entry.provider, account, ...(facts.deployment ? [facts.deployment] : []));
+  const id = `${routeName(entry)}@${origin}${entry.id === undefined ? '' : `#${entry.id}`}`;
   return {
-    id: `${name}@${origin}${entry.id === undefined ? '' : `#${entry.id}`}`,
+    id,
     name,
+    instanceId: entry.instance && account === undefined ? `${id}/${numberOf(entry.instance)}` : undefined,
+    drainKeys: [...new Set([name, routeName(entry)])].map(drainKeyOf),
+    site: siteOf(facts.url ?? url),
     endpoint,
     origin,
     entry,
@@ -57,4 +82,10 @@ export function createRoute<Target>(entry: Entry, target: Target, facts: ModelFa
     contextWindow: entry.contextWindow ?? facts.contextWindow,
     maxOutputTokens: entry.maxOutputTokens ?? facts.maxOutputTokens,
   };
+}
+
+/** The second or later of routes that look the same. If their keys cannot be read, they may be other accounts. */
+export function asTwin<Target>(route: Route<Target>, position: number): Route<Target> {
+  const origin = route.instanceId === undefined ? route.origin : digest(route.origin, `${position}`);
+  return { ...route, id: `${route.id}~${position}`, origin };
 }

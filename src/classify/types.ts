@@ -62,4 +62,6 @@ export interface Diagnosis extends Classification {
   certain?: boolean;
   /** An `INVALID_REQUEST` that any model would refuse, or that hints at a policy. No other route is asked. */
   endsWalk?: boolean;
+  /** Overrules the policy's triggers for this failure. */
+  switches?: boolean | undefined;
 }

@@ -1,133 +1,123 @@
-import type { Classification, FailureCode } from '../classify/types.ts';
+import type { Route } from '../chains/route.ts';
 import type { Policy } from '../config/types.ts';
-import { digest } from '../digest.ts';
-import { isLasting, isOutage, isTransient } from './bench-time.ts';
+import type { RouteState } from '../memory/route-state.ts';
+import { isLasting, isOutage } from './bench-time.ts';
+import { drainKeyOf } from './drain.ts';
+import { memoryStore } from './memory-store.ts';
 import type { HealthRecord, HealthStore } from './store.ts';
-import { standingAfter, type Ticket } from './strikes.ts';
-import { tallyOf } from './tally.ts';
 
-const LONGEST_SCOPE = 128;
+/** A success here outranks another instance's failure for this long. */
+const FRESH_SUCCESS_MS = 30_000;
+/** An instance that has not met a failure itself takes the fleet's word for this long, and then checks once. */
+const TRUST_MS = 2_000;
+/** A bench that nobody has probed for this long says little about the route. */
+const STALE_MS = 300_000;
 
-export interface BenchedRoute {
-  /** `provider/model` */
-  route: string;
-  routeId: string;
-  /** The tenant; empty by default. */
-  scope: string;
-  code: FailureCode;
-  strikes: number;
-  /** Epoch milliseconds; `Infinity` under `revertPolicy: never`. */
-  until: number;
-}
+/** How a route stands for one call. */
+export type RouteHealth =
+  /** It may have a record that does not bench it. */
+  | { readonly kind: 'healthy'; readonly record: HealthRecord | undefined }
+  | { readonly kind: 'benched'; readonly record: HealthRecord }
+  /** Benched, and due for a probe. Without `needsTurn`, the probe does not wait for the fleet's. */
+  | { readonly kind: 'due'; readonly record: HealthRecord; readonly needsTurn: boolean }
+  | { readonly kind: 'drained'; readonly record: HealthRecord };
 
-export type { Ticket };
+const HEALTHY: RouteHealth = { kind: 'healthy', record: undefined };
 
-/** Bounds the memory that one tenant's name can take. */
-export const boundedScope = (scope: string): string =>
-  scope.length > LONGEST_SCOPE ? `sha256:${digest(scope)}` : scope;
+/** Whether a bench that is past its time has gone without a probe for so long that it no longer diverts calls. */
+export const isStale = (record: HealthRecord, state: RouteState | undefined, now: number): boolean =>
+  now - Math.max(record.until, state?.bench?.probedAt ?? 0) > STALE_MS;
 
-/** The rules by which routes are benched and come back. */
+/** The provider named a wait, and it is over. */
+export const waitedAsTold = ({ code, strikes }: HealthRecord): boolean =>
+  code === 'RATE_LIMIT' && strikes === 1;
+
+/** The health records of one store, and what they mean for a call. */
 export class Health {
-  readonly #store: HealthStore;
-  readonly #policy: () => Policy;
+  readonly #shared: HealthStore;
+  /** Benches that hold for this instance or this wrapper alone. */
+  readonly #local = memoryStore();
   #lastRecovery: { scope: string; at: number } | undefined;
 
-  constructor(store: HealthStore, policy: () => Policy) {
-    this.#store = store;
-    this.#policy = policy;
+  constructor(store: HealthStore) {
+    this.#shared = store;
   }
 
-  /** A ticket if the route is healthy or this request is to probe it; otherwise the record that benches it. */
-  admit(scope: string, route: Ticket['route'], now: number): Ticket | HealthRecord {
-    const seen = this.#store.get(scope, route.id);
-    if (!seen) return { scope, route, seen };
-    tallyOf(seen).requests++;
-    if (now < this.#benchEnd(seen) && !this.#mayHaveRecovered(seen)) return seen;
-    if (seen.until === 0 || this.#policy().recovery === 'timer') return { scope, route, seen };
-    const freeProbe = this.#store.claimProbe(seen);
-    return freeProbe ? { scope, route, seen, freeProbe } : seen;
-  }
-
-  /** The attempt has produced output, and has ended well if `whole`. */
-  succeed(ticket: Ticket, whole: boolean): void {
-    const { scope, route, seen } = ticket;
-    if (!seen || (seen.afterOutput && !whole)) return;
-    if (this.#store.get(scope, route.id) === seen && this.#benchEnd(seen) !== Infinity) {
-      this.#store.delete(scope, route.id);
-      ticket.cleared = true;
-      if (seen.until > 0 && isOutage(seen.code)) this.#lastRecovery = { scope, at: Date.now() };
+  of(route: Route<unknown>, state: RouteState, policy: Policy, now: number): RouteHealth {
+    for (const key of route.drainKeys) {
+      const record = this.#shared.get('', key);
+      if (record && now < record.until) return { kind: 'drained', record };
     }
-    this.#freeProbe(ticket);
-  }
-
-  /** Books a failure, and returns the route's record if the code is one that benches. */
-  fail(ticket: Ticket, failure: Classification, afterOutput: boolean): HealthRecord | undefined {
-    if (!isLasting(failure.code) && !isTransient(failure.code)) {
-      this.release(ticket);
-      return undefined;
+    const record = this.recordOf(state.scope, route);
+    if (!record) return HEALTHY;
+    if (record.until === 0) return { kind: 'healthy', record };
+    if (policy.revertPolicy === 'never') return { kind: 'benched', record };
+    const isOver = now >= record.until;
+    if (policy.recovery === 'timer') return { kind: isOver ? 'healthy' : 'benched', record };
+    if (policy.recovery === 'adaptive' && isOutage(record.code)) {
+      const { failure, succeededAt, bench } = state;
+      if (!failure && now - succeededAt < FRESH_SUCCESS_MS) return { kind: 'healthy', record };
+      if (!failure && bench && bench.probedAt === undefined && now - bench.since >= TRUST_MS)
+        return { kind: 'due', record, needsTurn: false };
+      if (now < (bench?.nextProbeAt ?? 0)) return { kind: 'benched', record };
+      // Routes that fail together often share a cause, so one's recovery is a reason to probe the rest.
+      const recovery = this.#lastRecovery;
+      if (recovery?.scope === record.scope && record.failedAt < recovery.at)
+        return { kind: 'due', record, needsTurn: true };
     }
-    const now = Date.now();
-    const { scope, route } = ticket;
-    const current = this.#store.get(scope, route.id);
-    const prior = current ?? (ticket.cleared && ticket.seen);
-    const verdict = standingAfter(failure, ticket, prior, this.#policy(), now);
-    const record = verdict
-      ? {
-          scope,
-          routeId: route.id,
-          route: route.name,
-          code: failure.code,
-          failedAt: now,
-          afterOutput,
-          ...verdict,
-        }
-      : current;
-    if (record && record !== current) this.#store.set(record);
-    this.#freeProbe(ticket);
-    return record;
+    return isOver ? { kind: 'due', record, needsTurn: true } : { kind: 'benched', record };
   }
 
-  /** The attempt ended without saying anything about the route's health. */
-  release(ticket: Ticket): void {
-    if (ticket.seen) tallyOf(ticket.seen).inconclusive++;
-    this.#freeProbe(ticket);
+  recordOf(scope: string, route: Route<unknown>): HealthRecord | undefined {
+    return this.#local.get(scope, route.instanceId ?? route.id) ?? this.#shared.get(scope, route.id);
   }
 
-  benched(scope?: string): BenchedRoute[] {
-    const now = Date.now();
-    return this.#recordsOf(scope)
-      .filter((record) => now < this.#benchEnd(record))
-      .map((record) => {
-        const { route, routeId, scope, code, strikes } = record;
-        return { route, routeId, scope, code, strikes, until: this.#benchEnd(record) };
-      });
+  /** Takes the turn to probe, and returns the function that gives it back. */
+  claimProbe(record: HealthRecord): (() => void) | undefined {
+    return this.#storeOf(record).claimProbe(record);
   }
 
-  reset(scope?: string): void {
-    for (const record of this.#recordsOf(scope)) this.#store.delete(record.scope, record.routeId);
+  /** `isOwnTrouble`: the route works for other instances, so the fleet is not told. */
+  write(
+    route: Route<unknown>,
+    fields: Omit<HealthRecord, 'routeId' | 'route'>,
+    prior: HealthRecord | undefined,
+    isOwnTrouble: boolean,
+  ): void {
+    // Where a key cannot be read, another wrapper with the same route id may have another.
+    const isLocal =
+      isOwnTrouble ||
+      (route.instanceId !== undefined && isLasting(fields.code)) ||
+      (prior !== undefined && prior.until > 0 && this.#storeOf(prior) === this.#local);
+    const routeId = (isLocal && route.instanceId) || route.id;
+    if (prior && !isLocal) this.#local.delete(prior.scope, prior.routeId);
+    (isLocal ? this.#local : this.#shared).set({ ...fields, routeId, route: route.name });
   }
 
-  /** Routes that fail together often share a cause, so one's recovery is a reason to probe the rest at once. */
-  #mayHaveRecovered(record: HealthRecord): boolean {
-    const recovery = this.#lastRecovery;
-    const { recovery: mode, revertPolicy } = this.#policy();
-    if (recovery?.scope !== record.scope || mode !== 'adaptive' || revertPolicy === 'never') return false;
-    return record.failedAt < recovery.at && isOutage(record.code);
+  clear(record: HealthRecord, now: number): void {
+    this.#storeOf(record).delete(record.scope, record.routeId);
+    if (record.until > 0 && isOutage(record.code)) this.#lastRecovery = { scope: record.scope, at: now };
   }
 
-  #benchEnd(record: HealthRecord): number {
-    return record.until > 0 && this.#policy().revertPolicy === 'never' ? Infinity : record.until;
+  drain(route: string, until: number, now: number): void {
+    const routeId = drainKeyOf(route);
+    // A fleet keeps the longer of two benches, and an operator may want a shorter one.
+    this.#shared.delete('', routeId);
+    const record = { scope: '', routeId, route, strikes: 1, failedAt: now, until, afterOutput: false };
+    this.#shared.set({ ...record, code: 'UNKNOWN' });
   }
 
-  #freeProbe(ticket: Ticket): void {
-    ticket.freeProbe?.();
-    ticket.freeProbe = undefined;
-  }
-
-  #recordsOf(scope: string | undefined): HealthRecord[] {
-    const wanted = scope === undefined ? undefined : boundedScope(scope);
-    return [...this.#store.records(wanted)].filter(
-      (record) => wanted === undefined || record.scope === wanted,
+  records(scope: string | undefined): HealthRecord[] {
+    return [...this.#shared.records(scope), ...this.#local.records(scope)].filter(
+      (record) => scope === undefined || record.scope === scope,
     );
+  }
+
+  reset(scope: string | undefined): void {
+    for (const record of this.records(scope)) this.#storeOf(record).delete(record.scope, record.routeId);
+  }
+
+  #storeOf(record: HealthRecord): HealthStore {
+    return this.#local.get(record.scope, record.routeId) === record ? this.#local : this.#shared;
   }
 }

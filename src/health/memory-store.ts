@@ -1,4 +1,5 @@
 import QuickLRU from 'quick-lru';
+import { systemClock } from '../clock.ts';
 import { type HealthRecord, type HealthStore, PROBE_TIMEOUT_MS } from './store.ts';
 
 /** The cache keeps at least this many of the latest records, and at most twice as many. */
@@ -9,24 +10,26 @@ interface Cell {
   probe?: { expiresAt: number };
 }
 
-const keyOf = (scope: string, routeId: string): string => `${scope.length}:${scope}${routeId}`;
+/** The default scope's key is the route id itself, which saves building a string on each call. */
+export const scopedKey = (scope: string, routeId: string): string =>
+  scope === '' ? routeId : `\n${scope.length}:${scope}${routeId}`;
 
 class MemoryStore implements HealthStore {
   // Made on the first failure, so that a wrapper that never meets one pays nothing.
   #cells: QuickLRU<string, Cell> | undefined;
 
   get(scope: string, routeId: string): HealthRecord | undefined {
-    return this.#cells?.get(keyOf(scope, routeId))?.record;
+    return this.#cells?.get(scopedKey(scope, routeId))?.record;
   }
 
   set(record: HealthRecord): void {
     this.#cells ??= new QuickLRU({ maxSize: RECORDS_KEPT });
-    const key = keyOf(record.scope, record.routeId);
+    const key = scopedKey(record.scope, record.routeId);
     this.#cells.set(key, Object.assign(this.#cells.peek(key) ?? {}, { record }));
   }
 
   delete(scope: string, routeId: string): void {
-    this.#cells?.delete(keyOf(scope, routeId));
+    this.#cells?.delete(scopedKey(scope, routeId));
   }
 
   *records(): Iterable<HealthRecord> {
@@ -34,8 +37,8 @@ class MemoryStore implements HealthStore {
   }
 
   claimProbe(record: HealthRecord): (() => void) | undefined {
-    const cell = this.#cells?.peek(keyOf(record.scope, record.routeId));
-    const now = Date.now();
+    const cell = this.#cells?.peek(scopedKey(record.scope, record.routeId));
+    const now = systemClock.now();
     if (!cell || (cell.probe && cell.probe.expiresAt > now)) return undefined;
     const probe = { expiresAt: now + PROBE_TIMEOUT_MS };
     cell.probe = probe;

@@ -1,5 +1,6 @@
 import type { FailureCode } from '../classify/types.ts';
 import type { Logger } from '../logger.ts';
+import type { RouteMemory } from '../memory/route-memory.ts';
 
 /**
  * What is known against one route in one scope; a healthy route has no record. Records are never changed in
@@ -14,7 +15,7 @@ export interface HealthRecord {
   /** Failures in a row. */
   readonly strikes: number;
   readonly failedAt: number;
-  /** The end of the bench in epoch milliseconds, or 0 after a blip that benched nothing. */
+  /** The end of the bench in epoch milliseconds, or 0 after a failure that benched nothing. */
   readonly until: number;
   /** The route broke off mid-answer, so only a whole answer clears it. */
   readonly afterOutput: boolean;
@@ -37,6 +38,10 @@ export interface HealthStore {
   claimProbe(record: HealthRecord): (() => void) | undefined;
   /** Defined only while a new store is still loading; requests await it. It must never reject. */
   readonly loading?: Promise<void> | undefined;
+  /** What this process has learned beside health. It is kept here so that whatever shares the store shares it. */
+  memory?: RouteMemory;
+  /** Resolves once the other instances can know all that this one has learned. */
+  flush?(): Promise<unknown>;
   /** Gives the store somewhere to report its own trouble. */
   attach?(logger: Logger): void;
 }

@@ -1,77 +1,97 @@
 import QuickLRU from 'quick-lru';
-import type { Route } from '../chains/route.ts';
-import type { HealthStore } from '../health/store.ts';
+import { LESSON_LIFE_MS } from '../memory/learned-limits.ts';
 import { shortName } from './call-ids.ts';
 import { type Dialect, NINE_CHARACTER_ID, SKIP_SIGNATURE } from './dialects.ts';
 import type { Turn } from './view.ts';
 
-const ROUTES_KEPT = 1_000;
 const CONVERSATIONS_KEPT = 1_000;
 
-/** What a route's refusals have shown. */
+/** What a route's refusal of one history has shown. */
 export interface Lesson {
-  /** For foreign turns, in every conversation. */
+  /** How that conversation's foreign turns must be sent. */
   readonly dialect: Dialect;
-  /**
-   * The last turn of each history in which the route refused turns that passed for its own. One bad
-   * conversation must not cost the others their signatures, so this is not a rule for the whole route.
-   */
-  readonly disowned: QuickLRU<string, true> | undefined;
+  /** A turn by which the conversation is known again. */
+  readonly turn: Turn | undefined;
+  /** The route refused turns that passed for its own, so all up to that one count as foreign. */
+  readonly disowns: boolean;
+  /** The fields that the route asks of every foreign turn, which is plainly the model's own rule. */
+  readonly required: Partial<Dialect> | undefined;
 }
 
-// Kept beside the store, so that whatever shares health shares these too.
-const lessonsByStore = new WeakMap<HealthStore, QuickLRU<string, Lesson>>();
-
-const keyOf = (route: Route<unknown>, dialect: Dialect): string => `${dialect.name}:${route.id}`;
+/** How to send one history to a route, by what it has refused before. */
+export interface Advice {
+  readonly dialect: Dialect;
+  /** The index up to which turns are foreign whatever their stamps say, or -1. */
+  readonly disownedUpTo: number;
+}
 
 /** Tells one turn from those of other conversations, without keeping any of its content. */
-const markOf = ({ callIds, seal }: Turn): string | undefined =>
-  callIds.length > 0 || seal ? shortName(`${callIds.join()}|${seal?.slice(-64)}`) : undefined;
+const markOf = ({ role, callIds, seal }: Turn): string | undefined =>
+  role === 'assistant' && (callIds.length > 0 || seal)
+    ? shortName(`${callIds.join()}|${seal?.slice(-64)}`)
+    : undefined;
 
-export const lessonOf = (store: HealthStore, route: Route<unknown>, dialect: Dialect): Lesson | undefined =>
-  lessonsByStore.get(store)?.get(keyOf(route, dialect));
+export const canBeMarked = (turn: Turn): boolean => markOf(turn) !== undefined;
 
-export function learn(store: HealthStore, route: Route<unknown>, dialect: Dialect, disown?: Turn): void {
-  const lessons = lessonsByStore.get(store) ?? new QuickLRU<string, Lesson>({ maxSize: ROUTES_KEPT });
-  lessonsByStore.set(store, lessons);
-  let disowned = lessonOf(store, route, dialect)?.disowned;
-  const mark = disown && markOf(disown);
-  if (mark) {
-    disowned ??= new QuickLRU({ maxSize: CONVERSATIONS_KEPT });
-    disowned.set(mark, true);
+/** One route's lessons. A repair that one conversation needed must not cost others their caches and signatures. */
+export class HistoryLessons {
+  readonly #byTurn = new QuickLRU<string, { dialect: Dialect; disowns: boolean; until: number }>({
+    maxSize: CONVERSATIONS_KEPT,
+  });
+  #required: { dialect: string; fields: Partial<Dialect>; until: number } | undefined;
+
+  learn({ dialect, turn, disowns, required }: Lesson, now: number): void {
+    const until = now + LESSON_LIFE_MS;
+    const mark = turn && markOf(turn);
+    if (mark) this.#byTurn.set(mark, { dialect, disowns, until });
+    if (required) this.#required = { dialect: dialect.name, fields: required, until };
   }
-  lessons.set(keyOf(route, dialect), { dialect, disowned });
-}
 
-export const canBeMarked = (turn: Turn): boolean => turn.role === 'assistant' && markOf(turn) !== undefined;
-
-/** The index up to which this history's turns are foreign whatever their stamps say, or -1. */
-export function lastDisowned(turns: readonly Turn[], lesson: Lesson | undefined): number {
-  const disowned = lesson?.disowned;
-  if (!disowned) return -1;
-  return turns.findLastIndex((turn) => turn.role === 'assistant' && disowned.get(markOf(turn) ?? ''));
+  adviceFor(turns: readonly Turn[], usual: Dialect, now: number): Advice | undefined {
+    let dialect: Dialect | undefined;
+    for (let at = turns.length - 1; at >= 0; at--) {
+      const lesson = this.#byTurn.get(markOf(turns[at] as Turn) ?? '');
+      if (!lesson || now >= lesson.until || lesson.dialect.name !== usual.name) continue;
+      dialect ??= lesson.dialect;
+      if (lesson.disowns) return { dialect, disownedUpTo: at };
+    }
+    const required = this.#required;
+    if (required?.dialect === usual.name && now < required.until)
+      dialect ??= { ...usual, ...required.fields };
+    return dialect && { dialect, disownedUpTo: -1 };
+  }
 }
 
 /** A refusal may go on to quote the user's own words. */
 const NEARBY = 70;
 const WANTED = /missing|pass(?:ed)? back|is required|must be (?:provided|present|included)/i;
 const UNWANTED = /not (?:permitted|allowed|support)|unsupported|unknown|unrecogni|extra.(?:input|forbid)/i;
+const REASONING = /reasoning.content|content\[\]\.thinking/i;
+const SIGNATURE = /thought.?signature/i;
+
+function says(refusal: string, field: RegExp, verdict: RegExp): boolean {
+  const at = refusal.search(field);
+  return at >= 0 && verdict.test(refusal.slice(Math.max(at - NEARBY, 0), at + NEARBY));
+}
+
+/** The fields that the refusal says are missing. */
+export function requiredBy(refusal: string): Partial<Dialect> | undefined {
+  const required: Partial<Dialect> = {
+    ...(says(refusal, REASONING, WANTED) && { reasoning: 'require' }),
+    ...(says(refusal, SIGNATURE, WANTED) && { callSignature: SKIP_SIGNATURE }),
+  };
+  return Object.keys(required).length > 0 ? required : undefined;
+}
 
 /** The plainest form of a history, plus any field that the refusal says is missing. */
 export function stricter(dialect: Dialect, refusal: string): Dialect {
-  const says = (field: RegExp, verdict: RegExp): boolean => {
-    const at = refusal.search(field);
-    return at >= 0 && verdict.test(refusal.slice(Math.max(at - NEARBY, 0), at + NEARBY));
-  };
-  const needs = (field: RegExp, before: boolean): boolean =>
-    says(field, WANTED) || (before && !says(field, UNWANTED));
+  const refuses = (field: RegExp): boolean => says(refusal, field, UNWANTED);
   return {
     ...dialect,
     callId: NINE_CHARACTER_ID,
-    reasoning: needs(/reasoning.content|content\[\]\.thinking/i, dialect.reasoning === 'require')
-      ? 'require'
-      : 'drop',
-    callSignature: needs(/thought.?signature/i, Boolean(dialect.callSignature)) ? SKIP_SIGNATURE : undefined,
-    cacheMarkers: says(/cache.control/i, UNWANTED) ? false : dialect.cacheMarkers,
+    reasoning: dialect.reasoning === 'require' && !refuses(REASONING) ? 'require' : 'drop',
+    callSignature: dialect.callSignature && !refuses(SIGNATURE) ? SKIP_SIGNATURE : undefined,
+    cacheMarkers: refuses(/cache.control/i) ? false : dialect.cacheMarkers,
+    ...requiredBy(refusal),
   };
 }

@@ -1,8 +1,7 @@
 import type { Route } from '../chains/route.ts';
 import { readString } from '../classify/read.ts';
-import type { HealthStore } from '../health/store.ts';
 import type { Dialect } from './dialects.ts';
-import { canBeMarked, lastDisowned, learn, lessonOf, stricter } from './lessons.ts';
+import { canBeMarked, type HistoryLessons, type Lesson, requiredBy, stricter } from './lessons.ts';
 import { unmet } from './needs.ts';
 import { effectOn, planEdits } from './plan.ts';
 import { bears, type Writer, writerOf } from './stamp.ts';
@@ -10,19 +9,17 @@ import type { AttemptHistory, HistoryEdits, HistoryView, Turn } from './view.ts'
 
 const NO_TURNS: readonly Turn[] = [];
 
-/** Fits one request's history to each route that the walk visits. */
+/** Fits one request's history to each route that the call tries. */
 export class HistoryPlanner<Target> {
   readonly #view: HistoryView<Target>;
-  readonly #store: HealthStore;
   readonly #firstEntry: Route<Target>;
   readonly #first: Writer;
   /** The first entry wrote it all, which is the healthy case. */
   readonly #unswitched: boolean;
   #read: readonly Turn[] | undefined;
 
-  constructor(view: HistoryView<Target>, firstEntry: Route<Target>, store: HealthStore) {
+  constructor(view: HistoryView<Target>, firstEntry: Route<Target>) {
     this.#view = view;
-    this.#store = store;
     this.#firstEntry = firstEntry;
     this.#first = writerOf(view.clientOf(firstEntry), firstEntry);
     this.#unswitched = view.isAllBy(this.#first.stamp, true);
@@ -43,21 +40,29 @@ export class HistoryPlanner<Target> {
     return undefined;
   }
 
-  fittingFor(route: Route<Target>): AttemptHistory {
+  historyFor(route: Route<Target>, lessons: HistoryLessons | undefined, now: number): AttemptHistory {
     const { stamp, dialect } = this.#writerOf(route);
     const isFirstEntry = stamp === this.#first.stamp;
-    const lesson = lessonOf(this.#store, route, dialect);
-    const allOwn = !lesson?.disowned && (isFirstEntry ? this.#unswitched : this.#view.isAllBy(stamp, false));
-    let edits: HistoryEdits | undefined;
-    if (!allOwn || !isFirstEntry || lesson) {
-      const turns = allOwn ? NO_TURNS : this.#turns();
-      edits = this.#plan(turns, stamp, lesson?.dialect ?? dialect, lastDisowned(turns, lesson));
-    }
-    return { stamp, isFirstEntry, edits };
+    const advice = lessons?.adviceFor(this.#turns(), dialect, now);
+    const disownedUpTo = advice?.disownedUpTo ?? -1;
+    const allOwn = disownedUpTo < 0 && (isFirstEntry ? this.#unswitched : this.#view.isAllBy(stamp, false));
+    const dropsMarkers = advice?.dialect.cacheMarkers === false && dialect.cacheMarkers !== false;
+    if (allOwn && isFirstEntry && !dropsMarkers) return { stamp, isFirstEntry, edits: undefined };
+    const turns = allOwn ? NO_TURNS : this.#turns();
+    return { stamp, isFirstEntry, edits: this.#plan(turns, stamp, advice?.dialect ?? dialect, disownedUpTo) };
+  }
+
+  wroteLastTurn(route: Route<Target>): boolean {
+    const last = this.#turns().findLast(({ role }) => role === 'assistant');
+    return last !== undefined && bears(last.stamp, this.#writerOf(route).stamp);
   }
 
   /** After a refusal: the history with every turn taken for foreign, unless that is what was just sent. */
-  repair(route: Route<Target>, refused: AttemptHistory, error: unknown): AttemptHistory | undefined {
+  repair(
+    route: Route<Target>,
+    refused: AttemptHistory,
+    error: unknown,
+  ): { fitting: AttemptHistory; lesson: Lesson } | undefined {
     const refusal = `${readString(error, 'message')} ${readString(error, 'responseBody')}`;
     const turns = this.#turns();
     const sent = refused.edits;
@@ -72,9 +77,14 @@ export class HistoryPlanner<Target> {
       edits.dropCacheMarkers === (sent?.dropCacheMarkers ?? false) &&
       edits.pauseThinking === (sent?.pauseThinking ?? false);
     if (sameRequest) return undefined;
-    const passedForOwn = turns.some((turn, at) => turn.role === 'assistant' && !sent?.foreign[at]);
-    learn(this.#store, route, edits.dialect, passedForOwn ? turns.findLast(canBeMarked) : undefined);
-    return { ...refused, edits };
+    const disowns = turns.some((turn, at) => turn.role === 'assistant' && !sent?.foreign[at]);
+    const lesson = {
+      dialect: edits.dialect,
+      turn: turns.findLast(canBeMarked),
+      disowns,
+      required: requiredBy(refusal),
+    };
+    return { fitting: { ...refused, edits }, lesson };
   }
 
   #plan(turns: readonly Turn[], stamp: string, dialect: Dialect, disownedUpTo: number): HistoryEdits {

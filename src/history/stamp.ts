@@ -1,4 +1,5 @@
 import type { Route } from '../chains/route.ts';
+import { routeName } from '../config/entries.ts';
 import { shortName } from './call-ids.ts';
 import { type Client, type Dialect, dialectOf } from './dialects.ts';
 import type { AttemptHistory } from './view.ts';
@@ -34,7 +35,10 @@ export function writerOf(client: Client, route: Route<unknown>): Writer {
   if (!writer) {
     const dialect = dialectOf(client, route);
     const site = shortName(`${dialect.name} ${route.endpoint ?? route.entry.provider}`).slice(0, SITE_LENGTH);
-    const account = shortName(client.unnamed ? route.name : route.origin).slice(0, ACCOUNT_LENGTH);
+    const account = shortName(client.unnamed ? routeName(route.entry) : route.origin).slice(
+      0,
+      ACCOUNT_LENGTH,
+    );
     writer = { stamp: VERSION + site + account, dialect };
     known.set(route, writer);
   }

@@ -1,16 +1,33 @@
 import type { AttemptRecord } from '../events.ts';
+import type { Served } from './request.ts';
 
 const REGISTRY = Symbol.for('fallchain.attempts');
+const SERVED = Symbol.for('fallchain.served');
 const DEEPEST_CAUSE = 8;
 
 // On the global object, so that duplicate installs see each other's records.
-const holder = globalThis as { [REGISTRY]?: WeakMap<object, readonly AttemptRecord[]> };
+const holder = globalThis as {
+  [REGISTRY]?: WeakMap<object, readonly AttemptRecord[]>;
+  [SERVED]?: WeakMap<object, ServedBy>;
+};
 holder[REGISTRY] ??= new WeakMap();
+holder[SERVED] ??= new WeakMap();
 const attached = holder[REGISTRY];
+const served = holder[SERVED];
+
+/** Who answered a call, and what it took. */
+export interface ServedBy {
+  chain: string;
+  /** `provider/model`, and `#id` if it has one. After a resume, the route that finished the answer. */
+  route: string;
+  attempts: AttemptRecord[];
+}
+
+type Found = Partial<Omit<ServedBy, 'attempts'>> & { attempts: readonly AttemptRecord[] };
 
 /** Where each host carries our metadata, or wraps an error. */
 interface Carrier {
-  fallchain?: { attempts?: AttemptRecord[] };
+  fallchain?: Partial<ServedBy>;
   providerMetadata?: unknown;
   response_metadata?: unknown;
   cause?: unknown;
@@ -24,11 +41,19 @@ export function attachAttempts(value: unknown, attempts: readonly AttemptRecord[
   if (typeof value === 'object' && value !== null) attached.set(value, attempts);
 }
 
-function find(value: unknown, depth: number): readonly AttemptRecord[] {
+/** Makes `servedBy(value)` and `attemptsOf(value)` answer, without changing the value. */
+export function attachServed(value: unknown, { chainId, attempt, attempts }: Served<unknown>): void {
+  if (typeof value === 'object' && value !== null)
+    served.set(value, { chain: chainId, route: attempt.route.name, attempts });
+}
+
+/** One for each call behind the value. An agent's result has a call for each step. */
+function find(value: unknown, depth: number): Found[] {
   if (typeof value !== 'object' || value === null || depth > DEEPEST_CAUSE) return [];
   const carrier: Carrier = value;
-  const own = attached.get(value) ?? carrier.fallchain?.attempts;
-  if (own) return own;
+  const own = served.get(value) ?? carrier.fallchain;
+  const attempts = attached.get(value) ?? own?.attempts;
+  if (attempts) return [{ ...own, attempts }];
   // The AI SDK's stream result exposes only promises, and reading those starts the stream.
   const settled = carrier._steps?.status;
   const parts = settled ? (settled.value ?? [settled.error]) : (carrier.steps ?? carrier.errors);
@@ -38,5 +63,14 @@ function find(value: unknown, depth: number): readonly AttemptRecord[] {
 
 /** Each attempt behind a result or an error, in order. Empty if it did not come from a chain. */
 export function attemptsOf(resultOrError: unknown): AttemptRecord[] {
-  return [...find(resultOrError, 0)];
+  return find(resultOrError, 0).flatMap(({ attempts }) => attempts);
+}
+
+/** Who gave a result, or its last step. Undefined if it did not come from a chain. */
+export function servedBy(result: unknown): ServedBy | undefined {
+  const { chain, route, attempts = [] } = find(result, 0).at(-1) ?? {};
+  if (chain === undefined || route === undefined) return undefined;
+  // A stream is labelled when it starts, and another route may finish it.
+  const finisher = attempts.findLast(({ resumed, code, cancelled }) => resumed && !code && !cancelled);
+  return { chain, route: finisher?.route ?? route, attempts: [...attempts] };
 }

@@ -1,20 +1,276 @@
 import type { Chain } from '../chains/chain.ts';
-import type { Attempt } from './attempt.ts';
-import type { CallRequest, Served } from './request.ts';
-import { Walk } from './walk.ts';
+import type { Route } from '../chains/route.ts';
+import { assertDispatchable, describeCandidates } from '../chains/route-list.ts';
+import { diagnoseError } from '../classify/index.ts';
+import { type Diagnosis, FAILURE_CODES } from '../classify/types.ts';
+import type { Clock, Timer } from '../clock.ts';
+import type { Policy } from '../config/types.ts';
+import { FallchainError } from '../errors.ts';
+import type { AttemptRecord, CallEvent } from '../events.ts';
+import { notify } from '../listeners/index.ts';
+import { callHook } from '../logger.ts';
+import { HedgeBudget } from '../memory/hedge-budget.ts';
+import type { Demand } from '../memory/latency.ts';
+import type { RouteMemory } from '../memory/route-memory.ts';
+import { Attempt, type AttemptOwner } from './attempt.ts';
+import type { AttemptPlan } from './attempt-plan.ts';
+import { attachAttempts } from './attempts-of.ts';
+import { isCredential } from './credentials.ts';
+import { isTrigger, type Situation } from './decide.ts';
+import type { Failure } from './failure.ts';
+import { isShareable } from './headers.ts';
+import { promptSize } from './prompt.ts';
+import type { WalkRequest } from './request.ts';
+import { type Choice, Router } from './router.ts';
+import { settleAbandoned } from './settle.ts';
 
-/** Walks a chain for a call that returns its answer in one piece. */
-export async function walkCall<Target, Result>(
-  chain: Chain<Target>,
-  request: CallRequest<Target, Result>,
-): Promise<Served<Target> & { result: Result }> {
-  const walk = new Walk<Target, { result: Result; attempt: Attempt<Target> }>(chain, request, false);
-  const { result, attempt } = await walk.run(async (attempt) => {
-    const result = await request.call(attempt);
-    request.observe(result, attempt);
-    attempt.notePiece();
-    return { result, attempt };
-  });
-  walk.conclude(attempt);
-  return { result, attempt, attempts: walk.attempts, chainId: walk.chainId };
+export interface StopListener {
+  /** `isDeadline`: the reason is our own error, so nobody should wait for the host's. */
+  onStop(reason: unknown, isDeadline: boolean): void;
+}
+
+/** What all the attempts of one call share: its request, policy and records, and its end. */
+export class Call<Target> {
+  readonly attempts: AttemptRecord[] = [];
+  readonly chain: Chain<Target>;
+  readonly chainId: string;
+  readonly request: WalkRequest<Target, never, never>;
+  readonly policy: Policy;
+  readonly memory: RouteMemory;
+  readonly clock: Clock;
+  readonly router: Router<Target>;
+  readonly streams: boolean;
+  /** Times and output caps are learned apart for each. */
+  readonly callKind: string;
+  /** A second image or recording costs too much to send on a guess. */
+  readonly mayDuplicateKind: boolean;
+  /** Someone listens to the events that every healthy call has. */
+  readonly isObserved: boolean;
+  readonly stopListeners: StopListener[] = [];
+  readonly startedAt: number;
+  stopped: { reason: unknown } | undefined;
+  readonly #open: Attempt<Target>[] = [];
+  #onCallerAbort: (() => void) | undefined;
+  #deadline: Timer | undefined;
+  #isOver = false;
+  #promptSize: number | undefined;
+
+  /** Throws the guards' errors, before any attempt. */
+  constructor(chain: Chain<Target>, request: WalkRequest<Target, never, never>, streams: boolean) {
+    const { fallbacks } = chain;
+    const { kind = 'language' } = request;
+    const spec = chain.spec();
+    const list = chain.binder.routeList(fallbacks.entriesAt(spec));
+    assertDispatchable(spec.id, list);
+    const { policy } = fallbacks.config;
+    this.chain = chain;
+    this.chainId = spec.id;
+    this.request = request;
+    this.policy = spec.policy || request.policy ? { ...policy, ...spec.policy, ...request.policy } : policy;
+    this.memory = fallbacks.memory;
+    this.clock = this.memory.clock;
+    this.startedAt = this.clock.now();
+    this.streams = streams;
+    this.callKind = streams ? 'stream' : kind;
+    this.mayDuplicateKind = kind === 'language' || kind === 'embedding' || kind === 'reranking';
+    this.isObserved = Boolean(fallbacks.options.telemetry ?? chain.listener);
+    this.router = new Router(this, list);
+  }
+
+  get hedgeBudget(): HedgeBudget {
+    const stats = this.router.statsOf(this.router.routes[0] as Route<Target>);
+    stats.hedgeBudget ??= new HedgeBudget();
+    return stats.hedgeBudget;
+  }
+
+  /** Picks the first route, and starts to follow the caller's signal and the deadline. */
+  start(now: number): Choice<Target> {
+    this.throwIfStopped();
+    const { router, request, policy } = this;
+    const choice = router.next(now);
+    if (!choice) {
+      const reasons = describeCandidates(router.listCandidates());
+      throw new FallchainError(
+        'NO_ROUTE_FITS',
+        `No route of ${this.chainId} can take this request: ${reasons}.`,
+      );
+    }
+    this.memory.busyAt = now;
+    this.hedgeBudget.noteCall();
+    const [first] = router.routes as [Route<Target>];
+    const to = choice.plan.route;
+    if (this.#announceBenches() || (router.ruledOut && to !== first))
+      this.emit({ type: 'skip', from: first.name, to: to.name, candidates: router.listCandidates() });
+    const { signal } = request;
+    if (signal) {
+      this.#onCallerAbort = () => this.stop(signal.reason);
+      signal.addEventListener('abort', this.#onCallerAbort);
+    }
+    if (policy.deadlineMs) this.#deadline = this.clock.setTimer(() => this.#expire(), policy.deadlineMs);
+    return choice;
+  }
+
+  begin(plan: AttemptPlan<Target>, owner: AttemptOwner<Target>, now: number): Attempt<Target> {
+    const attempt = new Attempt(this, plan, owner, now);
+    const number = this.attempts.push(attempt.record);
+    this.#open.push(attempt);
+    if (this.isObserved) {
+      const { provider, model } = plan.route.entry;
+      const { chainId: chain, streams: streaming, request } = this;
+      const kind = request.kind ?? 'language';
+      const start = {
+        chain,
+        role: this.chain.role,
+        route: plan.route.name,
+        provider,
+        model,
+        kind,
+        number,
+        streaming,
+      };
+      this.emit({ type: 'attempt-start', attempt, start });
+    }
+    return attempt;
+  }
+
+  noteEnd(attempt: Attempt<Target>): void {
+    const open = this.#open;
+    open[open.indexOf(attempt)] = open.at(-1) as Attempt<Target>;
+    open.pop();
+    if (this.isObserved) this.emit({ type: 'attempt-end', attempt });
+    if (this.#isOver) this.end();
+  }
+
+  isRunning(route: Route<Target>): boolean {
+    return this.#open.some((attempt) => attempt.route === route && attempt.plan.role !== 'probe');
+  }
+
+  /** The caller has its answer or its error. Its signal is followed for as long as a probe outlives it. */
+  end(): void {
+    this.#isOver = true;
+    if (this.#deadline !== undefined) this.clock.clearTimer(this.#deadline);
+    if (this.#onCallerAbort && this.#open.length === 0)
+      this.request.signal?.removeEventListener('abort', this.#onCallerAbort);
+  }
+
+  /** The error that the caller gets, with the attempts behind it. */
+  failWith(error: unknown): unknown {
+    this.end();
+    if (!this.stopped || this.#deadline !== undefined) attachAttempts(error, this.attempts);
+    return error;
+  }
+
+  /** The caller has aborted or stopped reading, or the host has paused the run. */
+  stop(reason: unknown, isDeadline = false): void {
+    if (this.stopped) return;
+    this.stopped = { reason };
+    for (const attempt of [...this.#open])
+      if (attempt.plan.role !== 'probe') settleAbandoned(this, attempt, reason);
+    for (const listener of this.stopListeners) listener.onStop(reason, isDeadline);
+    this.end();
+  }
+
+  throwIfStopped(): void {
+    const { signal } = this.request;
+    if (signal?.aborted) this.stop(signal.reason);
+    if (this.stopped) throw this.stopped.reason;
+  }
+
+  emit(event: CallEvent): void {
+    notify(this.chain, this.chainId, event);
+  }
+
+  emitSwitch(from: Route<Target>, to: AttemptPlan<Target>, { diagnosis, error }: Failure): void {
+    const { code, status, retryAfterMs } = diagnosis;
+    const { bench } = this.router.candidate(from, this.clock.now()).state;
+    if (bench) bench.announced = true;
+    this.#announceBenches();
+    const candidates = this.router.listCandidates();
+    const resumed = to.resume !== undefined;
+    this.emit({
+      type: 'switch',
+      from: from.name,
+      to: to.route.name,
+      code,
+      status,
+      retryAfterMs,
+      resumed,
+      candidates,
+      error,
+    });
+  }
+
+  failureOf(error: unknown, { route }: Attempt<Target>): Failure {
+    const { request, chain } = this;
+    const { classify } = chain.fallbacks.options;
+    const read: Diagnosis = request.diagnose?.(error) ?? diagnoseError(error);
+    const code = classify && callHook(() => classify(error, route.name));
+    if (!code || !FAILURE_CODES.includes(code)) return { error, diagnosis: read };
+    // The user's word is a clear signal, and what we read beside another code no longer applies.
+    const { status, rawCodes, retryAfterMs } = read;
+    const rest = code === read.code ? read : { status, rawCodes, retryAfterMs };
+    return { error, diagnosis: { ...rest, code, certain: true, endsWalk: true, switches: undefined } };
+  }
+
+  situationOf({ plan, signs, route }: Attempt<Target>, isAlone: boolean): Situation<Target> {
+    const { policy, request, router, clock } = this;
+    const isFirstEntry = router.isFirstEntry(route);
+    return {
+      policy,
+      request,
+      history: router.history,
+      plan,
+      signs,
+      isFirstEntry,
+      isAlone,
+      jitter: clock.random(),
+    };
+  }
+
+  /** Whether a later route may start while this attempt is still running. */
+  mayRacePast({ route, signs }: Attempt<Target>): boolean {
+    if (route.entry.firstOutputTimeoutMs === false || signs.providerToolRan) return false;
+    return isTrigger(this.policy, { code: 'TIMEOUT' }, false) && this.router.mayCopyTo(route);
+  }
+
+  demandOn(route: Route<Target>): Demand {
+    const { request } = this;
+    const effort = request.controls?.(route).reasoningEffort;
+    this.#promptSize ??= promptSize(request.prompt);
+    const asksForReasoning = effort !== undefined && effort !== 'none' && effort !== 'off';
+    return { size: this.#promptSize, asksForReasoning, hasTools: request.hasTools === true };
+  }
+
+  permitted<Value>(
+    fields: Readonly<Record<string, Value>>,
+    attempt: Attempt<Target>,
+  ): Readonly<Record<string, Value>> {
+    const { sharesOrigin, sendsCredentials, route } = attempt;
+    if (sharesOrigin && (sendsCredentials || !this.request.credentials)) return fields;
+    const isPermitted = (name: string): boolean =>
+      isCredential(name) ? sendsCredentials : sharesOrigin || isShareable(name, this.policy.sharedHeaders);
+    const withheld = Object.keys(fields).filter((name) => !isPermitted(name));
+    if (withheld.length === 0) return fields;
+    const names = this.memory.newlyWithheld(
+      withheld.filter((name) => fields[name] != null && !isCredential(name)),
+    );
+    if (names.length > 0) this.emit({ type: 'withheld', route: route.name, names });
+    return Object.fromEntries(Object.entries(fields).filter(([name]) => isPermitted(name)));
+  }
+
+  #expire(): void {
+    const message = `The chain ${this.chainId} gave no whole answer within its deadline of ${this.policy.deadlineMs} ms.`;
+    this.stop(new FallchainError('TIMEOUT', message), true);
+  }
+
+  /** Marks the benches just passed as told, and says whether any was news. */
+  #announceBenches(): boolean {
+    let isNews = false;
+    for (const { state } of this.router.passed ?? []) {
+      const bench = state.benchProgress(this.startedAt);
+      isNews ||= !bench.announced;
+      bench.announced = true;
+    }
+    return isNews;
+  }
 }

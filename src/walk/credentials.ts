@@ -5,10 +5,12 @@ import type { Entry } from '../config/types.ts';
 import { digest } from '../digest.ts';
 import { FallchainError } from '../errors.ts';
 
-const CREDENTIAL_HEADER =
-  /(?:^|[-_])(?:auth|authorization|bearer|cookie|credentials?|jwt|password|secret|token|(?:[a-z]*api|access|auth|goog|subscription|virtual)[-_]?key|openai-(?:organization|project)|user-project)(?:$|[-_])/i;
-/** Each gateway names its key header after itself, so it is the harmless ones that are listed. */
-const KEY_HEADER = /(?<!idempoten(?:cy|t)|cache|partition|routing|affinity|shard|dedupe?)[-_]key$/i;
+/** The names under which providers and gateways take a key, or choose the account that pays. */
+const KEY_NAME =
+  /^(?:authorization|key|access_token|openai-(?:organization|project)|x-goog-user-project|x-amz-security-token|cf-aig-authorization)$|(?:api|virtual|subscription|functions)[-_]?key$/i;
+/** These services watch calls, and their keys do not stand in for a route's. */
+const OBSERVER =
+  /helicone|lang(?:smith|fuse|chain|watch)|honeycomb|datadog|^(?:x-)?dd-|new-?relic|sentry|traceloop|braintrust|posthog|arize|opik|otel|otlp|grafana|splunk|axiom|logfire/i;
 
 /** Credential headers that came with one call. */
 export interface Credentials {
@@ -21,21 +23,21 @@ export interface Credentials {
 
 type HeaderRecord = Readonly<Record<string, unknown>>;
 
-export const isCredentialHeader = (name: string): boolean =>
-  CREDENTIAL_HEADER.test(name) || KEY_HEADER.test(name);
+/** Whether a header or query parameter stands in for a route's key. Other secrets are kept to their origin. */
+export const isCredential = (name: string): boolean => KEY_NAME.test(name) && !OBSERVER.test(name);
 
 export function findCredentials(
   headers: HeaderRecord | undefined,
   provider?: string,
 ): Credentials | undefined {
   if (!headers) return undefined;
-  const names = Object.keys(headers).filter((name) => headers[name] != null && isCredentialHeader(name));
+  const names = Object.keys(headers).filter((name) => headers[name] != null && isCredential(name));
   if (names.length === 0) return undefined;
   return { names, fingerprint: digest(...names.map((name) => String(headers[name]))), provider };
 }
 
 export function withoutCredentials<Value>(headers: Readonly<Record<string, Value>>): Record<string, Value> {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !isCredentialHeader(name)));
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !isCredential(name)));
 }
 
 /** Returns the test for the routes that may be sent a call's credentials. */
@@ -57,11 +59,25 @@ export function credentialOwner<Target>(
       provider === undefined
         ? 'Name their provider in "credentialProvider".'
         : '"credentialProvider" names a provider that no chain uses.';
-    throw new FallchainError(
-      'AMBIGUOUS_CREDENTIALS',
-      `This call carries its own credentials (${credentials.names.join(', ')}), but the chain ` +
-        `${chain.spec().id} cannot tell whose they are. ${advice}`,
-    );
+    throw ambiguous(chain, credentials, advice);
   }
-  return ({ entry }) => isTheirs(entry) && (entry.baseUrl ?? entry.keyEnv ?? entry.apiKey) === undefined;
+  const [first, ...others] = routes.filter(({ entry }) => isTheirs(entry));
+  const isPlain = ({ entry }: Route<Target>): boolean =>
+    (entry.baseUrl ?? entry.keyEnv ?? entry.apiKey) === undefined;
+  if (!first || isPlain(first)) return (route) => isTheirs(route.entry) && isPlain(route);
+  // Its first entry has an endpoint or key of its own. If that is its only account, the credentials are for it.
+  if (others.every(({ origin }) => origin === first.origin)) return ({ entry }) => isTheirs(entry);
+  throw ambiguous(
+    chain,
+    credentials,
+    `It has ${provider} on several endpoints or keys; give one a provider name of its own.`,
+  );
+}
+
+function ambiguous(chain: Chain<unknown>, { names }: Credentials, advice: string): FallchainError {
+  return new FallchainError(
+    'AMBIGUOUS_CREDENTIALS',
+    `This call carries its own credentials (${names.join(', ')}), but the chain ` +
+      `${chain.spec().id} cannot tell whose they are. ${advice}`,
+  );
 }

@@ -1,10 +1,22 @@
 import type { Control, Diagnosis } from '../classify/types.ts';
 import type { HistoryPlanner } from '../history/planner.ts';
+import type { AttemptPlan } from './attempt-plan.ts';
 import type { Failure } from './failure.ts';
 import type { Adjustments, Controls, WalkRequest } from './request.ts';
-import type { Visit } from './visit.ts';
 
 const EFFORTS_ASCENDING = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+/** Under half of what was asked, and under this many tokens, is a stub. A model's own cap is rarely one. */
+const STUB_TOKENS = 512;
+const STUB_TOKENS_OF_A_CAP = 64;
+
+/** The same route once more, with one thing changed. */
+export interface Repaired<Target> {
+  readonly plan: AttemptPlan<Target>;
+  readonly control: Control | 'history';
+  readonly description: string;
+  /** It would leave room for only a little of the answer. */
+  readonly isStub: boolean;
+}
 
 /** The highest accepted effort below the rejected one, or null to send none. */
 function lowerEffort(rejected: string, accepted: readonly string[] = []): string | null {
@@ -13,61 +25,90 @@ function lowerEffort(rejected: string, accepted: readonly string[] = []): string
 }
 
 /** The change that answers a rejected control, if this request sent one that can be changed. */
-function repairFor({ repair, hint = {} }: Diagnosis, sent: Controls): Adjustments | undefined {
-  if (repair === 'temperature') return sent.temperature === undefined ? undefined : { dropTemperature: true };
-  if (repair === 'reasoningEffort') {
-    if (sent.reasoningEffort === undefined) return undefined;
-    return { reasoningEffort: lowerEffort(sent.reasoningEffort, hint.efforts) };
+function changeFor({ repair, hint = {} }: Diagnosis, sent: Controls): Adjustments | undefined {
+  switch (repair) {
+    case 'temperature':
+      return sent.temperature === undefined ? undefined : { dropTemperature: true };
+    case 'responseFormat':
+      return sent.jsonSchema ? { jsonMode: true } : undefined;
+    case 'reasoningEffort':
+      if (sent.reasoningEffort === undefined) return undefined;
+      return { reasoningEffort: lowerEffort(sent.reasoningEffort, hint.efforts) };
+    case 'maxTokens':
+      // The limit is renamed or lowered but never dropped, so output cannot run past the caller's.
+      if (hint.field) return sent.maxTokens === undefined ? undefined : { maxTokensField: hint.field };
+      return hint.cap && hint.cap < (sent.maxTokens ?? Infinity) ? { maxTokens: hint.cap } : undefined;
+    default:
+      return undefined;
   }
-  if (repair !== 'maxTokens') return undefined;
-  // The limit is renamed or lowered but never dropped, so output cannot run past the caller's.
-  if (hint.field) return sent.maxTokens === undefined ? undefined : { maxTokensField: hint.field };
-  return hint.cap && hint.cap < (sent.maxTokens ?? Infinity) ? { maxTokens: hint.cap } : undefined;
 }
 
-function describeRepair(control: Control, change: Adjustments): string {
+function describeChange(control: Control, change: Adjustments): string {
+  if (change.jsonMode) return 'in JSON mode, with the schema in the prompt';
   if (change.maxTokensField) return `sending the output limit as ${change.maxTokensField}`;
   if (change.maxTokens) return `lowering the output limit to ${change.maxTokens}`;
   if (change.reasoningEffort) return `lowering the reasoning effort to ${change.reasoningEffort}`;
   return `dropping the ${control === 'temperature' ? 'temperature' : 'reasoning effort'}`;
 }
 
-/** Changes the visit's next attempt to suit what the route rejected, once per control. */
-export function repairVisit<Target>(
-  visit: Visit<Target>,
+/** Changes a setting that the route rejected, once for each setting. */
+export function repairControl<Target>(
+  plan: AttemptPlan<Target>,
   failure: Diagnosis,
-  request: WalkRequest<Target, never>,
-): { control: Control; description: string } | undefined {
-  const { route, adjustments } = visit;
+  request: WalkRequest<Target, never, never>,
+): Repaired<Target> | undefined {
+  const { route, adjustments } = plan;
   const control = failure.repair;
-  if (!control || visit.repaired.includes(control)) return undefined;
+  if (!control || plan.repaired.includes(control)) return undefined;
   const wanted = request.controls?.(route) ?? {};
-  const change = repairFor(failure, {
+  const sent: Controls = {
+    ...wanted,
     maxTokens: adjustments?.maxTokens ?? wanted.maxTokens,
     temperature: adjustments?.dropTemperature ? undefined : wanted.temperature,
     reasoningEffort:
       adjustments?.reasoningEffort === null
         ? undefined
         : (adjustments?.reasoningEffort ?? wanted.reasoningEffort),
-  });
+  };
+  const change = changeFor(failure, sent);
   if (!change || request.canAdjust?.(route, change) === false) return undefined;
-  visit.repaired = [...visit.repaired, control];
-  visit.adjustments = { ...adjustments, ...change };
-  if (!failure.hint?.thisRequestOnly)
-    visit.unproven = [...(visit.unproven ?? []), { control, sent: wanted, change }];
-  return { control, description: describeRepair(control, change) };
+  const isOneOff = failure.hint?.thisRequestOnly;
+  const stubTokens = Math.min(
+    isOneOff ? STUB_TOKENS : STUB_TOKENS_OF_A_CAP,
+    (sent.maxTokens ?? Infinity) / 2,
+  );
+  const isStub = (change.maxTokens ?? Infinity) < stubTokens;
+  return {
+    control,
+    isStub,
+    description: describeChange(control, change),
+    plan: {
+      ...plan,
+      repaired: [...plan.repaired, control],
+      adjustments: { ...adjustments, ...change },
+      unproven: isOneOff || isStub ? plan.unproven : [...plan.unproven, { control, sent: wanted, change }],
+    },
+  };
 }
 
-/** Gives the visit's next attempt the plainest form of a history that the route refused, once. */
+/** Sends the plainest form of a history that the route refused, once. */
 export function repairHistory<Target>(
-  visit: Visit<Target>,
-  { diagnosis, error }: Failure<unknown>,
-  fitter: HistoryPlanner<Target> | undefined,
-): { control: 'history'; description: string } | undefined {
-  if (!diagnosis.historyRejected || !visit.fitting || visit.repaired.includes('history')) return undefined;
-  const fitting = fitter?.repair(visit.route, visit.fitting, error);
-  if (!fitting) return undefined;
-  visit.repaired = [...visit.repaired, 'history'];
-  visit.fitting = fitting;
-  return { control: 'history', description: 'with earlier turns in their plainest form' };
+  plan: AttemptPlan<Target>,
+  { diagnosis, error }: Failure,
+  history: HistoryPlanner<Target> | undefined,
+): Repaired<Target> | undefined {
+  if (!diagnosis.historyRejected || !plan.fitting || plan.repaired.includes('history')) return undefined;
+  const repair = history?.repair(plan.route, plan.fitting, error);
+  if (!repair) return undefined;
+  return {
+    control: 'history',
+    isStub: false,
+    description: 'with earlier turns in their plainest form',
+    plan: {
+      ...plan,
+      repaired: [...plan.repaired, 'history'],
+      fitting: repair.fitting,
+      unproven: [...plan.unproven, repair.lesson],
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import type { Route } from '../chains/route.ts';
 import type { Diagnosis, MaxTokensField } from '../classify/types.ts';
 import type { Policy } from '../config/types.ts';
-import type { AttemptRecord, TokenUsage } from '../events.ts';
+import type { AttemptRecord, ModelKind, TokenUsage } from '../events.ts';
 import type { AttemptHistory, HistoryView } from '../history/view.ts';
 import type { Credentials } from './credentials.ts';
 
@@ -94,7 +94,7 @@ export interface Answer {
   readonly raw: unknown;
 }
 
-export type ModelKind = 'language' | 'embedding' | 'reranking' | 'image' | 'speech' | 'transcription';
+export type { ModelKind };
 
 /** The policy keys that may be passed with one call. */
 export type CallPolicy = Partial<

@@ -1,4 +1,4 @@
-import { createMockProvider, type Scripts, startMockProvider } from 'fallchain/testing';
+import { answer, createMockProvider, type Scripts, startMockProvider } from 'fallchain/testing';
 import { onTestFinished, vi } from 'vitest';
 import { fakeClock, realClock } from './clock.ts';
 import type { Call, HostDriver } from './driver.ts';
@@ -74,6 +74,21 @@ export async function startRig(
       return { ...outcome, requests, tried, tookMs: Date.now() - start };
     },
     together: (count: number) => clock.settle(Promise.all(Array.from({ length: count }, () => begin()))),
+    /** Gives the primary a history of quick answers, and then a script. */
+    async warmUp(scripts: Scripts, calls = 30) {
+      mock.script({ A: answer({ firstTokenMs: 200 }) });
+      await clock.settle(Promise.all(Array.from({ length: calls }, () => begin())));
+      mock.script(scripts);
+    },
+    /** Starts a call at each interval, without waiting for the one before. Each has a prompt of its own. */
+    traffic(calls: number, everyMs: number, call: () => Partial<Call> = () => ({})) {
+      const timed = async (at: number) => {
+        await new Promise((resolve) => setTimeout(resolve, at * everyMs));
+        const start = Date.now();
+        return { ...(await begin({ prompt: `Call ${at}`, ...call() })), tookMs: Date.now() - start };
+      };
+      return clock.settle(Promise.all(Array.from({ length: calls }, (_, at) => timed(at))));
+    },
     /** What a user sees at the default log level. */
     lines: () => logs.filter(({ level }) => level !== 'debug').map(({ line }) => line),
     /** How much longer a route is benched, or 0. */

@@ -37,6 +37,10 @@ export function expectAnswer(outcome: Outcome & { tried?: string }, model: strin
   });
 }
 
+/** How many of the outcomes are that model's default answer. */
+export const answersFrom = (model: string, outcomes: readonly Outcome[]): number =>
+  outcomes.filter(({ text, error }) => !error && text === `Answer from ${model}.`).length;
+
 /** Each attempt as `route` or `route CODE`. */
 export function trail({ attempts }: Outcome): string[] {
   return attempts.map(({ route, code }) => (code ? `${route} ${code}` : route));

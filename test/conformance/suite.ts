@@ -7,8 +7,11 @@ import { cancelling } from './scenarios/cancelling.ts';
 import { contextWindows } from './scenarios/context-windows.ts';
 import { cooldowns } from './scenarios/cooldowns.ts';
 import { credentials } from './scenarios/credentials.ts';
+import { evidence } from './scenarios/evidence.ts';
 import { exhaustion } from './scenarios/exhaustion.ts';
 import { guards } from './scenarios/guards.ts';
+import { probes } from './scenarios/probes.ts';
+import { races } from './scenarios/races.ts';
 import { recovery } from './scenarios/recovery.ts';
 import { repairs } from './scenarios/repairs.ts';
 import { reporting } from './scenarios/reporting.ts';
@@ -29,6 +32,9 @@ const GROUPS: Record<string, Group> = {
   'context windows': contextWindows,
   cooldowns,
   recovery,
+  races,
+  probes,
+  evidence,
   guards,
   reporting,
   credentials,

@@ -69,26 +69,6 @@ export const cancelling: Group = {
     expect(rig.mock.count()).toBe(1);
   }),
 
-  'long deadlines that expire in silence bench a hanging primary': both(async (start) => {
-    const rig = await start({ A: stall() });
-    for (const _ of [1, 2]) expect((await rig.call({ signal: deadline(10_000) })).tried).toBe('A');
-    expectAnswer(await rig.call({ signal: deadline(10_000) }), 'B', 'B');
-  }),
-
-  'deadlines under ten seconds never bench': both(async (start) => {
-    const rig = await start({ A: stall() });
-    for (const _ of [1, 2, 3]) expect((await rig.call({ signal: deadline(9900) })).tried).toBe('A');
-  }),
-
-  'a long wait that the caller aborts never benches': both(async (start) => {
-    const rig = await start({ A: stall() });
-    for (const _ of [1, 2, 3]) {
-      const caller = new AbortController();
-      setTimeout(() => caller.abort(), 20_000);
-      expect((await rig.call({ signal: caller.signal })).tried).toBe('A');
-    }
-  }),
-
   'a slow reader slows the provider': streamed(async (start) => {
     const chunks = 20_000;
     const rig = await start({ A: answer({ text: 'x'.repeat(chunks), chunks }) });

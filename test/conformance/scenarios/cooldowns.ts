@@ -1,13 +1,4 @@
-import {
-  answer,
-  badKey,
-  empty,
-  httpError,
-  overloaded,
-  quotaExceeded,
-  rateLimit,
-  stall,
-} from 'fallchain/testing';
+import { answer, badKey, empty, httpError, overloaded, rateLimit, stall } from 'fallchain/testing';
 import { expect } from 'vitest';
 import { deadline } from '../clock.ts';
 import { both, each, expectAnswer, type Group } from '../scenario.ts';
@@ -62,7 +53,7 @@ export const cooldowns: Group = {
       { id: 'Auto', entries: ['a/A', 'b/B'] },
       { id: 'Other', entries: ['a/A', 'c/C'] },
     ];
-    const rig = await start({ A: quotaExceeded() }, { config: { chains } });
+    const rig = await start({ A: badKey() }, { config: { chains } });
     await rig.call();
     expectAnswer(await rig.call({ chain: 'Other' }), 'C', 'C');
   }),
@@ -88,15 +79,18 @@ export const cooldowns: Group = {
     expect(rig.mock.count('A')).toBeLessThanOrEqual(2);
   }),
 
-  ...each({ 'half-open': halfOpen, adaptive: {} }, 'under %s, one of fifty calls probes', (options) =>
-    both(async (start) => {
-      const rig = await start({ A: [quotaExceeded(), answer({ delayMs: 500 })] }, options);
-      await rig.call();
-      await rig.wait(rig.benchedMs('a/A') + 1);
-      const texts = (await rig.together(50)).map(({ text }) => text).sort();
-      expect(texts).toEqual(['Answer from A.', ...Array(49).fill('Answer from B.')]);
-      for (const outcome of await rig.together(3)) expectAnswer(outcome, 'A');
-    }),
+  ...each(
+    { 'half-open': halfOpen, 'hedgeAfterMs: off': { config: { hedgeAfterMs: 'off' } } },
+    'under %s, one of fifty calls probes',
+    (options) =>
+      both(async (start) => {
+        const rig = await start({ A: [badKey(), answer({ delayMs: 500 })] }, options);
+        await rig.call();
+        await rig.wait(rig.benchedMs('a/A') + 1);
+        const texts = (await rig.together(50)).map(({ text }) => text).sort();
+        expect(texts).toEqual(['Answer from A.', ...Array(49).fill('Answer from B.')]);
+        for (const outcome of await rig.together(3)) expectAnswer(outcome, 'A');
+      }),
   ),
 
   'an aborted probe frees its slot': both(async (start) => {
@@ -126,7 +120,7 @@ export const cooldowns: Group = {
   }),
 
   'a success that began before a failure does not clear it': both(async (start) => {
-    const rig = await start({ A: [answer({ delayMs: 5000 }), quotaExceeded(), answer()] });
+    const rig = await start({ A: [answer({ delayMs: 3000 }), badKey(), answer()] });
     const slow = rig.begin();
     await rig.wait(1000);
     await rig.call();

@@ -41,15 +41,32 @@ export const credentials: Group = {
     const rig = await start({ A: echo(503), B: echo(401), C: echo(429) });
     const { attempts, tried } = await rig.call({ prompt: 'private words' });
     expect(tried).toBe('ABC');
-    // An event's `error` is the host's own object, passed on as it is.
-    const written = [rig.logs, rig.switches.map(({ error: _, ...event }) => event), attempts, rig.status()];
+    const written = [
+      rig.logs,
+      rig.switches,
+      rig.switches.map((event) => ({ ...event })),
+      attempts,
+      rig.status(),
+    ];
+    expect(rig.switches[0].error).toBeDefined();
     expect(secretsIn(written)).toEqual([]);
     expect(inspect(written, { depth: null })).not.toContain('private words');
   }),
 
-  'ordinary per-call headers reach every route': both(async (start) => {
+  'ordinary per-call headers reach every route at the same origin': both(async (start) => {
     const { requests } = await (await start({ A: overloaded() })).call({ headers: { 'x-trace': 't1' } });
     expect(requests.map((request) => request.headers['x-trace'])).toEqual(['t1', 't1']);
+  }),
+
+  'an observability or CSRF token neither stops failover nor splits health': both(async (start) => {
+    const rig = await start({ A: badKey() });
+    const tokens = (token: string) => ({
+      'Helicone-Auth': token,
+      'x-csrf-token': token,
+      'x-request-token': token,
+    });
+    expectAnswer(await rig.call({ headers: tokens('one') }), 'B', 'AB');
+    expectAnswer(await rig.call({ headers: tokens('two') }), 'B', 'B');
   }),
 
   'per-call credentials with no stated owner are refused': both(async (start) => {

@@ -1,7 +1,7 @@
-import { answer, badKey, httpError, overloaded, quotaExceeded, rateLimit } from 'fallchain/testing';
+import { answer, badKey, httpError, overloaded, rateLimit } from 'fallchain/testing';
 import { expect } from 'vitest';
 import type { Rig } from '../rig.ts';
-import { both, each, expectAnswer, type Group } from '../scenario.ts';
+import { both, expectAnswer, type Group } from '../scenario.ts';
 
 const MINUTE = 60_000;
 
@@ -60,7 +60,7 @@ export const recovery: Group = {
     expect(await benchTimes(rig, 2)).toEqual([90 * MINUTE, 90 * MINUTE]);
   }),
 
-  'adaptive ignores single blips': both(async (start) => {
+  'adaptive ignores single failures': both(async (start) => {
     const rig = await start({ A: [httpError(500), answer(), httpError(500), answer()] });
     for (const _ of [1, 2]) {
       expectAnswer(await rig.call(), 'B', 'AB');
@@ -74,11 +74,14 @@ export const recovery: Group = {
     await rig.call();
     expectAnswer(await rig.call(), 'B', 'B');
     await rig.wait(rig.benchedMs('a/A') + 1);
+    expectAnswer(await rig.call(), 'B');
+    await rig.wait(1);
     expectAnswer(await rig.call(), 'A', 'A');
   }),
 
-  'adaptive keeps to a low cap through a long outage': both(async (start) => {
-    const [first, ...later] = await benchTimes(await start({ A: overloaded() }), 12);
+  'where each probe costs a caller, benches are longer but still low': both(async (start) => {
+    const rig = await start({ A: overloaded() }, { config: { hedgeAfterMs: 'off' } });
+    const [first, ...later] = await benchTimes(rig, 12);
     expect(first).toBe(0);
     expect(Math.min(...later)).toBeGreaterThanOrEqual(1000);
     expect(Math.max(...later)).toBeLessThanOrEqual(30_000);
@@ -95,10 +98,11 @@ export const recovery: Group = {
     expect(rig.benchedMs('a/A')).toBeLessThanOrEqual(60 * MINUTE);
   }),
 
-  ...each(
-    { 'a bad key': badKey(), 'a spent quota': quotaExceeded(), 'an unknown model': httpError(404) },
-    'adaptive benches %s at once, for cooldownMs',
-    (step) => both(async (start) => expectOutFor(await start({ A: [step, answer()] }), 5 * MINUTE)),
+  'adaptive benches a bad key at once, and probes it ever more rarely up to cooldownMs': both(
+    async (start) => {
+      const rig = await start({ A: badKey() }, { config: { hedgeAfterMs: 'off' } });
+      expect((await benchTimes(rig, 8)).map((ms) => ms / 1000)).toEqual([5, 10, 20, 40, 80, 160, 300, 300]);
+    },
   ),
 
   'revertPolicy: never keeps a benched route last': both(async (start) => {

@@ -69,7 +69,7 @@ export const reporting: Group = {
   }),
 
   'calls past a route whose switch was logged add no lines': both(async (start) => {
-    const rig = await start({ A: quotaExceeded() });
+    const rig = await start({ A: httpError(401) });
     for (const _ of [1, 2, 3]) await rig.call();
     expect([rig.lines().length, rig.switches.length]).toEqual([1, 1]);
   }),
@@ -98,11 +98,11 @@ export const reporting: Group = {
   }),
 
   'status says what is benched, why and until when': both(async (start) => {
-    const rig = await start({ A: quotaExceeded() });
+    const rig = await start({ A: httpError(401) });
     expect(rig.status()).toEqual([]);
     await rig.call();
-    expect(rig.status()).toMatchObject([{ route: 'a/A', code: 'QUOTA' }]);
-    expect(rig.benchedMs('a/A')).toBe(300_000);
+    expect(rig.status()).toMatchObject([{ route: 'a/A', code: 'AUTH' }]);
+    expect(rig.benchedMs('a/A')).toBe(5000);
   }),
 
   ...each(BROKEN_HOOKS, '%s does not break the call', (runtime) =>

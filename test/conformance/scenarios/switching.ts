@@ -2,6 +2,7 @@ import {
   answer,
   badKey,
   contentFilter,
+  contextOverflow,
   empty,
   httpError,
   overloaded,
@@ -66,14 +67,40 @@ export const switching: Group = {
     }),
   ),
 
-  'a bad request to the first entry ends the walk': both(async (start) => {
-    const rig = await start({ A: httpError(400) });
+  'a request that any model would refuse ends the walk': both(async (start) => {
+    const rig = await start({ A: httpError(400, { message: "Missing required parameter: 'messages'." }) });
     expect(await rig.call()).toMatchObject({ error: { status: 400 }, tried: 'A' });
     expect(rig.switches).toEqual([]);
   }),
 
+  'a 400 that is not recognised moves on': both(async (start) => {
+    expectAnswer(await (await start({ A: httpError(400, { message: 'No.' }) })).call(), 'B', 'AB');
+  }),
+
+  'when every route answers 400, the caller gets the first': both(async (start) => {
+    const [A, B, C] = ['Alpha', 'Beta', 'Gamma'].map((message) => httpError(400, { message }));
+    const { error, tried } = await (await start({ A, B, C })).call();
+    expect([error?.message, tried]).toEqual([expect.stringContaining('Alpha'), 'ABC']);
+  }),
+
+  'an HTTP status among the trigger codes matches that status': both(async (start) => {
+    const rig = await start(
+      { A: [httpError(503), httpError(500)] },
+      { config: { triggerCodes: [429, 503] } },
+    );
+    expectAnswer(await rig.call(), 'B', 'AB');
+    expect(await rig.call()).toMatchObject({ error: { status: 500 }, tried: 'A' });
+  }),
+
+  'a chain of twelve is walked to its end': both(async (start) => {
+    const models = Array.from({ length: 11 }, (_, at) => `M${at}`);
+    const scripts = Object.fromEntries(models.map((model) => [model, contextOverflow()]));
+    const rig = await start(scripts, { entries: [...models.map((model) => `a/${model}`), 'b/B'] });
+    expectAnswer(await rig.call(), 'B');
+  }),
+
   'a bad request to a backup moves on even when the first entry is benched': both(async (start) => {
-    const rig = await start({ A: quotaExceeded(), B: [answer(), httpError(400)] });
+    const rig = await start({ A: badKey(), B: [answer(), httpError(400)] });
     await rig.call();
     expectAnswer(await rig.call(), 'C', 'BC');
   }),

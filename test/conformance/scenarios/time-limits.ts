@@ -15,7 +15,10 @@ const primaryWith = (settings: object) => [{ provider: 'a', model: 'A', ...setti
 
 export const timeLimits: Group = {
   'both are off by default': both(async (start) => {
-    const rig = await start({ A: answer({ firstTokenMs: 120_000, gapMs: 60_000 }) });
+    const rig = await start(
+      { A: answer({ firstTokenMs: 200_000, gapMs: 60_000 }) },
+      { config: { hedgeAfterMs: 'off' } },
+    );
     expectAnswer(await rig.call(), 'A', 'A');
   }),
 

@@ -1,0 +1,113 @@
+import type { FallchainError } from '../errors.ts';
+import { isLasting, isTransient, silentProbeGapMs } from '../health/bench-time.ts';
+import type { BenchProgress } from '../memory/route-state.ts';
+import type { Attempt, AttemptOwner } from './attempt.ts';
+import type { AttemptPlan } from './attempt-plan.ts';
+import type { Call, StopListener } from './call.ts';
+import type { Failure } from './failure.ts';
+import { settleAnswered, settleCancelled, settleFailed } from './settle.ts';
+
+/** A route that has answered only late for this long has become slower for good. */
+const RELEARN_AFTER_MS = 360_000;
+const LONG_PROBE_MS = 90_000;
+/** A probe's socket would hold the process open, so it ends this soon after the last call. */
+const IDLE_MS = 2_000;
+
+const isOld = ({ since }: BenchProgress, now: number): boolean => now - since >= RELEARN_AFTER_MS;
+
+const longWaitMs = ({ latency, demand }: Attempt<unknown>): number =>
+  Math.max(LONG_PROBE_MS, latency.patienceMs(demand));
+
+/** How long a probe must be silent before that shows that the route is still out. */
+export function probePatienceMs<Target>(attempt: Attempt<Target>, now: number): number {
+  const { latency, demand, lease } = attempt;
+  const needsLong = isOld(lease.state.benchProgress(now), now) || !latency.covers(demand);
+  return needsLong ? longWaitMs(attempt as Attempt<unknown>) : latency.onTimeMs();
+}
+
+/** A copy of a call, sent to a benched route to see whether it is back. Its answer reaches nobody. */
+export class Probe<Target> implements AttemptOwner<Target>, StopListener {
+  readonly #call: Call<Target>;
+  readonly #attempt: Attempt<Target>;
+  readonly #bench: BenchProgress;
+  /** It may wait long enough to find a route that has become much slower. */
+  readonly #isLong: boolean;
+
+  constructor(call: Call<Target>, plan: AttemptPlan<Target>, now: number) {
+    this.#call = call;
+    this.#bench = plan.lease.state.benchProgress(now);
+    this.#isLong = !this.#bench.hasLongProbe;
+    this.#bench.hasLongProbe = true;
+    this.#attempt = call.begin(plan, this, now);
+    call.memory.probes.add(this);
+    call.stopListeners.push(this);
+  }
+
+  /** `serve` resolves at the first output. */
+  run(serve: (attempt: Attempt<Target>) => Promise<{ failure?: Failure | undefined }>): void {
+    const attempt = this.#attempt;
+    attempt.run(serve).then(
+      ({ failure }) => (failure ? this.#fail(failure) : this.#answer()),
+      (error) => attempt.ended || this.#fail(this.#call.failureOf(error, attempt)),
+    );
+  }
+
+  onTick(attempt: Attempt<Target>, now: number): void {
+    const { latency, demand, waitedMs, lease, timer } = attempt;
+    const bench = this.#bench;
+    const lifeMs =
+      this.#isLong || !latency.covers(demand) ? longWaitMs(attempt as Attempt<unknown>) : latency.onTimeMs();
+    const isNeeded = lease.state.bench === bench && now - this.#call.memory.busyAt < IDLE_MS;
+    const usualMs = latency.hasHistory ? 1.5 * latency.quantile(0.5) : latency.onTimeMs() / 10;
+    const callsPerSecond = (bench.callsPassed * 1000) / waitedMs;
+    const gapMs = Math.max(silentProbeGapMs(now - bench.since, callsPerSecond, demand.size), usualMs);
+    if (!isNeeded || timer.wasBlocked || waitedMs >= lifeMs) {
+      if (!timer.wasBlocked) bench.nextProbeAt = Math.max(bench.nextProbeAt, now + gapMs - waitedMs);
+      this.cancel();
+    } else if (waitedMs >= gapMs) lease.freeTurn();
+  }
+
+  onTimeLimit(attempt: Attempt<Target>, error: FallchainError): void {
+    this.#fail(this.#call.failureOf(error, attempt));
+  }
+
+  onStop(): void {
+    this.cancel();
+  }
+
+  cancel(): void {
+    const attempt = this.#attempt;
+    if (attempt.ended) return;
+    const { latency, waitedMs } = attempt;
+    // Short probes are ended on time while a long one runs, and that is no sign that probes cannot finish here.
+    const neededMs = this.#isLong ? probePatienceMs(attempt, this.#call.clock.now()) : latency.onTimeMs();
+    this.#close(waitedMs >= neededMs);
+    settleCancelled(this.#call, attempt);
+  }
+
+  #answer(): void {
+    const attempt = this.#attempt;
+    if (attempt.ended) return;
+    const now = this.#call.clock.now();
+    const { latency, lease, demand, timer } = attempt;
+    const isLate = latency.hasHistory && latency.covers(demand) && timer.silentMsAt(now) > latency.onTimeMs();
+    this.#close(true);
+    const staysBenched = isLate && lease.seen?.code === 'TIMEOUT' && !isOld(this.#bench, now);
+    if (!staysBenched) attempt.noteOutput();
+    if (staysBenched || this.#call.streams) settleCancelled(this.#call, attempt);
+    else settleAnswered(this.#call, attempt);
+  }
+
+  /** A fault in this one request says nothing about the route, and only an ordinary call could repair it. */
+  #fail({ diagnosis }: Failure): void {
+    if (this.#attempt.ended) return;
+    this.#close(isLasting(diagnosis.code) || isTransient(diagnosis.code));
+    settleFailed(this.#call, this.#attempt, diagnosis);
+  }
+
+  #close(isEvidence: boolean): void {
+    this.#call.memory.probes.delete(this);
+    this.#bench.cutShort = isEvidence ? 0 : this.#bench.cutShort + 1;
+    if (this.#isLong) this.#bench.hasLongProbe = false;
+  }
+}

@@ -1,0 +1,119 @@
+import type { Diagnosis } from '../classify/types.ts';
+import { HistoryLessons } from '../history/lessons.ts';
+import { LearnedLimits } from '../memory/learned-limits.ts';
+import type { FailureReport } from '../memory/lease.ts';
+import type { Attempt } from './attempt.ts';
+import type { Call } from './call.ts';
+import { isCallersOwnFault } from './decide.ts';
+import { outcomeOf } from './failure.ts';
+import { promptHash } from './prompt.ts';
+
+// The ways in which an attempt ends, and what each teaches about its route.
+
+/** A caller who leaves sooner than this says more about the caller than about the route. */
+const GIVE_UP_THAT_COUNTS_MS = 3_000;
+const DEADLINE_THAT_COUNTS_MS = 10_000;
+/** Callers spend at most one part in this many of an outage waiting on a probe. */
+const WAIT_TO_PROBE_RATIO = 10;
+
+const TIMED_OUT: Diagnosis = { code: 'TIMEOUT' };
+
+function report<Target>(
+  call: Call<Target>,
+  attempt: Attempt<Target>,
+  diagnosis: Diagnosis,
+  details?: Partial<FailureReport>,
+): void {
+  const afterOutput = attempt.signs.output;
+  const probeCost = !afterOutput && call.router.mayCopyTo(attempt.route) ? 'nothing' : 'a wait';
+  const hash = (): string | undefined => promptHash(call.request.prompt);
+  attempt.lease.fail({ diagnosis, afterOutput, probeCost, promptHash: hash, ...details }, call.clock.now());
+}
+
+/** The attempt's answer is going to the caller, so the repairs that led to it were right. */
+export function rememberRepairs<Target>(call: Call<Target>, { plan }: Attempt<Target>): void {
+  const { state } = plan.lease;
+  const keyHolder = plan.sendsCredentials ? state : state.stats;
+  for (const learned of plan.unproven) {
+    if ('control' in learned) {
+      keyHolder.limits ??= new LearnedLimits();
+      keyHolder.limits.remember(learned, call.callKind, call.clock.now());
+    } else {
+      state.stats.lessons ??= new HistoryLessons();
+      state.stats.lessons.learn(learned, call.clock.now());
+    }
+  }
+}
+
+export function settleAnswered<Target>(call: Call<Target>, attempt: Attempt<Target>): void {
+  if (attempt.ended) return;
+  const { latency, signs, timer, lease, route } = attempt;
+  if (!attempt.hasOutput) attempt.noteOutput();
+  const now = call.clock.now();
+  latency.noteWholeAnswer(timer.longestGapMs, signs.reasoningChunks, signs.reasoningTokens);
+  call.memory.busyAt = now;
+  attempt.end(now);
+  if (lease.succeed(now)) call.emit({ type: 'recovery', route: route.name });
+}
+
+/** `isResumed`: another attempt is finishing the answer, so the caller loses little. */
+export function settleFailed<Target>(
+  call: Call<Target>,
+  attempt: Attempt<Target>,
+  diagnosis: Diagnosis,
+  isResumed = false,
+): void {
+  attempt.abort();
+  attempt.end(call.clock.now(), outcomeOf(diagnosis));
+  const hungMs = diagnosis.code === 'TIMEOUT' ? attempt.record.durationMs : 0;
+  if (isCallersOwnFault(attempt, diagnosis)) attempt.lease.release();
+  else report(call, attempt, diagnosis, { hungMs, ...(isResumed && { probeCost: 'a resume' }) });
+}
+
+/** A later route answered while this one was silent. Only a second such loss in a row benches it. */
+export function settleOvertaken<Target>(call: Call<Target>, attempt: Attempt<Target>): void {
+  const now = call.clock.now();
+  const { lease, latency, hasOutput } = attempt;
+  const waitedMs = attempt.timer.silentMsAt(now);
+  attempt.abort();
+  attempt.end(now, { code: 'TIMEOUT', cancelled: true });
+  if (lease.isProbe)
+    lease.state.benchProgress(now).nextOrdinaryProbeAt = now + WAIT_TO_PROBE_RATIO * waitedMs;
+  if (hasOutput) {
+    if (call.policy.recovery === 'adaptive') report(call, attempt, TIMED_OUT, { probeCost: 'a resume' });
+  } else if (lease.state.watchSilence().noteLoss(attempt)) {
+    latency.forgetLosses();
+    report(call, attempt, TIMED_OUT, { isConfirmed: true });
+  } else if (!lease.seen?.until && !lease.routeTimedOut) {
+    latency.noteLoss(waitedMs);
+  }
+  lease.release();
+}
+
+/** The attempt is no longer needed, through no fault of its route. */
+export function settleCancelled<Target>(
+  call: Call<Target>,
+  attempt: Attempt<Target>,
+  reason?: unknown,
+): void {
+  attempt.abort(reason);
+  attempt.end(call.clock.now(), { cancelled: true });
+  attempt.lease.release();
+}
+
+/** The caller has left. That is no failure, but a route that outlasts caller after caller is out. */
+export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Target>, reason: unknown): void {
+  const waitedMs = attempt.timer.silentMsAt(call.clock.now());
+  if (!attempt.hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
+    const silence = attempt.lease.state.watchSilence();
+    silence.noteGiveUp(attempt);
+    // A call that cannot race is saved only by a bench.
+    if (call.policy.recovery === 'adaptive' && !call.mayRacePast(attempt)) {
+      const isDeadline = (reason as Error | undefined)?.name === 'TimeoutError';
+      const isConfirmed = silence.outlastsCallers;
+      if (isConfirmed || (isDeadline && waitedMs >= DEADLINE_THAT_COUNTS_MS))
+        report(call, attempt, TIMED_OUT, { isConfirmed, probeCost: 'a wait' });
+    }
+  }
+  settleCancelled(call, attempt, reason);
+}

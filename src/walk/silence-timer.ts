@@ -1,0 +1,82 @@
+import type { Clock, Timer } from '../clock.ts';
+
+/**
+ * Each attempt looks at its own silence this often. A timer shared between calls would run one call's code in
+ * another's async context, which some runtimes forbid.
+ */
+export const TICK_MS = 250;
+/** A tick later than this shows that the process was blocked or suspended, which is not the route's doing. */
+const LATE_MS = 500;
+
+export interface Watched {
+  /** Any number that changes when the answer moves on. */
+  progress(): number;
+  /** Returns how soon the next tick is wanted. */
+  onTick(now: number): number;
+}
+
+/** Measures how long an attempt has been silent. It costs a stream nothing for each chunk. */
+export class SilenceTimer {
+  /** Up to the latest tick. */
+  silentMs = 0;
+  longestGapMs = 0;
+  wasBlocked = false;
+  /** False while the stream waits for its reader, and not for the provider. */
+  isReading = true;
+  readonly #clock: Clock;
+  readonly #watched: Watched;
+  #timer: Timer | undefined;
+  #tickedAt = 0;
+  #progress = 0;
+  #isStopped = false;
+
+  constructor(clock: Clock, watched: Watched) {
+    this.#clock = clock;
+    this.#watched = watched;
+  }
+
+  start(now: number, firstTickMs: number): void {
+    this.#tickedAt = now;
+    this.#timer = this.#clock.setTimer(this.#tick, firstTickMs);
+  }
+
+  silentMsAt(now: number): number {
+    const elapsed = now - this.#tickedAt;
+    return this.silentMs + (elapsed > TICK_MS + LATE_MS ? TICK_MS : elapsed);
+  }
+
+  /** The first output has come, so silence from here on is a gap. */
+  restart(): void {
+    this.silentMs = 0;
+    this.#progress = -1;
+  }
+
+  read(): void {
+    this.isReading = true;
+    if (this.#timer === undefined && !this.#isStopped) this.start(this.#clock.now(), TICK_MS);
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#clock.clearTimer(this.#timer);
+  }
+
+  readonly #tick = (): void => {
+    const now = this.#clock.now();
+    const progress = this.#watched.progress();
+    this.wasBlocked ||= now - this.#tickedAt > TICK_MS + LATE_MS;
+    if (progress === this.#progress && this.isReading) {
+      this.silentMs = this.silentMsAt(now);
+      this.longestGapMs = progress === 0 ? 0 : Math.max(this.longestGapMs, this.silentMs);
+    } else {
+      this.silentMs = 0;
+    }
+    this.#progress = progress;
+    this.#tickedAt = now;
+    this.#timer = undefined;
+    // A stream that nobody reads must not keep a timer alive.
+    if (!this.isReading) return;
+    const nextMs = this.#watched.onTick(now);
+    if (!this.#isStopped) this.#timer ??= this.#clock.setTimer(this.#tick, nextMs);
+  };
+}
