@@ -14,9 +14,15 @@ const HTML_HEADING = /<(?:title|h1)[^<>]{0,200}>([^<]{0,300})/i;
 const ECHOED_INPUT =
   /(?:["']input\\?["']\s?:|\binput_value=).*?(?=["'](?:loc|ctx|msg)\\?["']\s?:|\binput_type=|$)/gs;
 
+/** All that a client adds when it puts a reply's body in its error's message. */
+const STATUS_ONLY = /^(?:[\w ]{0,40}error:? )?\(?\d{3}\)?:?\s*$/i;
+
 export interface Decoded {
   prose: string;
   values: unknown[];
+  /** The values stood inside a sentence, where they may be the user's text repeated. */
+  quoted?: boolean;
+  page?: boolean;
 }
 
 function parseJson(text: string): unknown {
@@ -53,6 +59,7 @@ function splitEmbeddedJson(text: string): Decoded {
   return {
     prose: prose.slice(0, MAX_PROSE_CHARS).replace(ECHOED_INPUT, ' '),
     values: isEnvelope ? [value] : [],
+    quoted: !STATUS_ONLY.test(prose.slice(0, 100)),
   };
 }
 
@@ -69,5 +76,5 @@ export function decode(raw: string): Decoded {
   if (page < 0) return splitEmbeddedJson(text);
   // The rest of a page is scripts and boilerplate, full of misleading words.
   const heading = HTML_HEADING.exec(text.slice(0, MAX_PROSE_CHARS))?.[1] ?? '';
-  return { prose: `${text.slice(0, page)} ${heading}`, values: [] };
+  return { prose: `${text.slice(0, page)} ${heading}`, values: [], page: true };
 }

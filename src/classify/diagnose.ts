@@ -1,5 +1,7 @@
+import { isCertain, isLimit, ownWait } from './certainty.ts';
 import { type Evidence, gather } from './evidence.ts';
 import { asStatus, read } from './read.ts';
+import { endsWalk } from './rules/ends-walk.ts';
 import { RULES } from './rules/index.ts';
 import { matches } from './rules/rule.ts';
 import type { Classification, Diagnosis, FailureCode, RawFailure } from './types.ts';
@@ -9,14 +11,18 @@ const MAX_RAW_CODES = 16;
 /** Some providers put a sentence where the code belongs, and that must stay out of logs. */
 const MACHINE_CODE = /^[\w.:-]{1,64}$/;
 
+/** A longer wait is not taken from a message that may be repeating the user's text. */
+const MAX_DOUBTFUL_WAIT_MS = 60_000;
+
 function waitFor({ code, overAllowance }: Diagnosis, evidence: Evidence): number | undefined {
-  const isLimit = code === 'RATE_LIMIT' || code === 'QUOTA';
-  const passesWithTime = isLimit || overAllowance || code === 'SERVER' || code === 'TIMEOUT';
-  return (
-    retryAfterHeader(evidence) ??
-    (passesWithTime ? waitInBody(evidence) : undefined) ??
-    (isLimit && evidence.status === 429 ? waitForReset(evidence) : undefined)
-  );
+  const header = retryAfterHeader(evidence);
+  if (header !== undefined) return header;
+  if (!isLimit(code) && !overAllowance && code !== 'SERVER' && code !== 'TIMEOUT') return undefined;
+  const { status } = evidence.own;
+  if (status === 429) return waitInBody(evidence) ?? (isLimit(code) ? waitForReset(evidence) : undefined);
+  const stated = waitInBody({ ...evidence, ...evidence.unquoted });
+  const believed = (stated ?? 0) <= MAX_DOUBTFUL_WAIT_MS || status === 503 || isCertain({ code }, evidence);
+  return ownWait(evidence) ?? (believed ? stated : undefined);
 }
 
 export function withRawCodes(diagnosis: Diagnosis, codes: readonly string[]): Diagnosis {
@@ -39,6 +45,8 @@ export function diagnose(raw: RawFailure): Diagnosis {
   const hint = rule?.hint?.(evidence);
   if (hint) diagnosis.hint = hint;
   if (status !== undefined) diagnosis.status = status;
+  if (isCertain(diagnosis, evidence)) diagnosis.certain = true;
+  if (endsWalk(diagnosis, evidence)) diagnosis.endsWalk = true;
   return withRawCodes(diagnosis, evidence.codes);
 }
 

@@ -1,3 +1,4 @@
+import { withoutQuotations } from './quotations.ts';
 import { asStatus, read, readHeaders } from './read.ts';
 import type { RawFailure } from './types.ts';
 import { unwrap } from './unwrap.ts';
@@ -33,6 +34,12 @@ export interface Evidence {
   figures: ReadonlyMap<string, unknown>;
   headers: ReadonlyMap<string, string>;
   failed: boolean;
+  /** The body is an HTML page, as a proxy or firewall sends. */
+  page: boolean;
+  /** The wording without quotations and file names, which may be the user's. */
+  unquoted: { text: string; words: string };
+  /** What the sender put in the status and in fields, where no user's text can land. Codes are plain words. */
+  own: { status: number | undefined; codes: readonly string[]; figures: ReadonlyMap<string, unknown> };
 }
 
 function plain(text: string): string {
@@ -50,26 +57,48 @@ function asWords(text: string): string {
   return plain(text.replace(/([a-z])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$1$2 ').replace(/[_-]/g, ' '));
 }
 
-export function gather(raw: RawFailure): Evidence {
-  const body = unwrap(read(raw, 'body'));
-  const headers = readHeaders(read(raw, 'headers'));
-  // Bedrock names its error in a header only.
-  const awsCode = headers.get('x-amzn-errortype')?.split(':')[0];
-  const codes = awsCode ? [...body.codes, awsCode] : [...body.codes];
-  const http = asStatus(read(raw, 'status'));
-  const implied = IMPLIED_STATUS.find(([pattern]) => codes.some((code) => pattern.test(code)))?.[1];
-  const messages = [...body.messages].join('\n').slice(0, MAX_TEXT_CHARS).replace(NOISE, ' ');
+function wording(messages: string, codes: readonly string[]): Pick<Evidence, 'text' | 'words'> {
   const specificCodes = codes
     .filter((code) => !GENERIC_CODE.test(code))
     .join('\n')
     .slice(0, 1000);
+  return { text: plain(messages), words: asWords(`${messages}\n${specificCodes}`) };
+}
+
+function statusOf(
+  http: number | undefined,
+  named: number | undefined,
+  codes: readonly string[],
+): number | undefined {
+  if (http !== undefined && http >= 400) return http;
+  return named ?? IMPLIED_STATUS.find(([pattern]) => codes.some((code) => pattern.test(code)))?.[1];
+}
+
+export function gather(raw: RawFailure): Evidence {
+  const body = unwrap(read(raw, 'body'));
+  const own = unwrap(read(raw, 'body'), true);
+  const headers = readHeaders(read(raw, 'headers'));
+  // Bedrock names its error in a header only.
+  const awsCode = headers.get('x-amzn-errortype')?.split(':', 1) ?? [];
+  const codes = [...body.codes, ...awsCode];
+  const ownCodes = [...own.codes, ...awsCode];
+  const http = asStatus(read(raw, 'status'));
+  const status = statusOf(http, body.status, codes);
+  const messages = [...body.messages].join('\n').slice(0, MAX_TEXT_CHARS).replace(NOISE, ' ');
+  const all = wording(messages, codes);
   return {
-    status: http !== undefined && http >= 400 ? http : (body.status ?? implied),
-    text: plain(messages),
-    words: asWords(`${messages}\n${specificCodes}`),
+    status,
+    ...all,
     codes,
     figures: body.figures,
-    headers: new Map([...readHeaders(body.figures.get('headers')), ...headers]),
+    headers: new Map([...readHeaders(own.figures.get('headers')), ...headers]),
     failed: body.failed,
+    page: body.page === true,
+    unquoted: status === 429 ? all : wording(withoutQuotations(messages), codes),
+    own: {
+      status: statusOf(http, own.status, ownCodes),
+      codes: ownCodes.map(asWords),
+      figures: own.figures,
+    },
   };
 }

@@ -1,11 +1,13 @@
 import { read, readString } from './read.ts';
-import type { FailureCode } from './types.ts';
+import type { Diagnosis, FailureCode } from './types.ts';
 
 /** A failure with no reply, known by a class name or machine code, or by a client's fixed message. */
 interface Mark {
   code: FailureCode;
   label?: RegExp;
   message?: RegExp;
+  certain?: true;
+  endsWalk?: true;
 }
 
 /** The first mark found on any cause decides, so the more telling ones come first. */
@@ -13,12 +15,14 @@ const MARKS: readonly Mark[] = [
   { code: 'CONTEXT_WINDOW_EXCEEDED', label: /^(?:ContextOverflowError|CONTEXT_OVERFLOW)$/ },
   {
     code: 'AUTH',
+    certain: true,
     label:
       /^(?:AI_LoadAPIKeyError|MODEL_AUTHENTICATION|CredentialsProviderError|GatewayAuthenticationError)$/,
     message: /^(?:Missing credentials\b|Could not resolve authentication method)/,
   },
-  { code: 'MODEL_NOT_FOUND', label: /^(?:AI_NoSuch(?:Model|Provider)Error|MODEL_NOT_FOUND)$/ },
-  { code: 'QUOTA', label: /^(?:InsufficientQuotaError|RateLimitQuotaExhaustedError)$/ },
+  { code: 'MODEL_NOT_FOUND', certain: true, label: /^(?:AI_NoSuch(?:Model|Provider)Error|MODEL_NOT_FOUND)$/ },
+  { code: 'QUOTA', certain: true, label: /^InsufficientQuotaError$/ },
+  { code: 'QUOTA', label: /^RateLimitQuotaExhaustedError$/ },
   { code: 'RATE_LIMIT', label: /^(?:MODEL_RATE_LIMIT|ThrottlingException)$/ },
   { code: 'SERVER', label: /^(?:InternalServer|ServiceUnavailable|ModelStreamError)Exception$/ },
   { code: 'CONTENT_FILTER', label: /^(?:ContentFilterFinishReasonError|ModelRefusalError)$/ },
@@ -42,9 +46,10 @@ const MARKS: readonly Mark[] = [
       /^\[GoogleGenerativeAI Error\]: (?:Failed to parse stream|Error reading from the stream|Error parsing JSON)|^Error reading response: malformed|^(?:Failed to process successful response|(?:stream|request) ended without )/,
   },
   { code: 'EMPTY_RESPONSE', label: /^AI_NoContentGeneratedError$/ },
+  { code: 'INVALID_REQUEST', endsWalk: true, label: /^AI_InvalidPromptError$/ },
   {
     code: 'INVALID_REQUEST',
-    label: /^AI_(?:UnsupportedFunctionality|InvalidPrompt|InvalidArgument|NoSuchProviderReference)Error$/,
+    label: /^AI_(?:UnsupportedFunctionality|InvalidArgument|NoSuchProviderReference)Error$/,
   },
 ];
 
@@ -70,13 +75,16 @@ export function isAboutModelOutput(error: unknown): boolean {
   return hasLabel(error, ABOUT_MODEL_OUTPUT);
 }
 
-export function markedCode(causes: readonly unknown[]): FailureCode | undefined {
+export function diagnoseMarks(causes: readonly unknown[]): Diagnosis | undefined {
   const messages = causes.map((error) =>
     (typeof error === 'string' ? error : readString(error, 'message')).slice(0, 400),
   );
-  return MARKS.find(
+  const mark = MARKS.find(
     ({ label, message }) =>
       (label && causes.some((error) => hasLabel(error, label))) ||
       (message && messages.some((text) => message.test(text))),
-  )?.code;
+  );
+  if (!mark) return undefined;
+  const { label, message, ...diagnosis } = mark;
+  return diagnosis;
 }

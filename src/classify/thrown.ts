@@ -1,6 +1,6 @@
 import { diagnose, withRawCodes } from './diagnose.ts';
 import { read, readItems, readString } from './read.ts';
-import { codesOf, isAboutModelOutput, markedCode } from './thrown-marks.ts';
+import { codesOf, diagnoseMarks, isAboutModelOutput } from './thrown-marks.ts';
 import { replyIn } from './thrown-reply.ts';
 import { type Diagnosis, FAILURE_CODES, type FailureCode } from './types.ts';
 
@@ -34,7 +34,7 @@ function decide(causes: readonly unknown[]): Diagnosis {
     const diagnosis = reply && diagnose(reply);
     if (diagnosis && diagnosis.code !== 'UNKNOWN') return diagnosis;
   }
-  return { code: markedCode(causes) ?? causes.map(declaredCode).find(Boolean) ?? 'UNKNOWN' };
+  return diagnoseMarks(causes) ?? { code: causes.map(declaredCode).find(Boolean) ?? 'UNKNOWN' };
 }
 
 function hostWait(error: unknown): number | undefined {
@@ -46,7 +46,10 @@ function hostWait(error: unknown): number | undefined {
 export function diagnoseError(error: unknown): Diagnosis {
   const causes = causesOf(error);
   const diagnosis = decide(causes);
-  const retryAfterMs = diagnosis.retryAfterMs ?? causes.map(hostWait).find((wait) => wait !== undefined);
-  if (retryAfterMs !== undefined) diagnosis.retryAfterMs = retryAfterMs;
+  const wait = causes.map(hostWait).find((ms) => ms !== undefined);
+  if (wait !== undefined) {
+    diagnosis.retryAfterMs ??= wait;
+    if (diagnosis.code === 'RATE_LIMIT') diagnosis.certain = true;
+  }
   return withRawCodes(diagnosis, causes.flatMap(codesOf));
 }

@@ -42,6 +42,8 @@ export interface Unwrapped {
   messages: Set<string>;
   codes: Set<string>;
   figures: Map<string, unknown>;
+  /** Holds an HTML page. */
+  page?: boolean;
   /** An error status named inside the body, as in a stream that began with 200. */
   status?: number;
   /** The body declares a failure, whatever the HTTP status. */
@@ -75,7 +77,8 @@ function addFields(found: Unwrapped, node: object): void {
     found.failed = true;
 }
 
-export function unwrap(body: unknown): Unwrapped {
+/** With `skipQuoted`, JSON inside a sentence is left out, which leaves only fields that the sender itself set. */
+export function unwrap(body: unknown, skipQuoted = false): Unwrapped {
   const found: Unwrapped = { messages: new Set(), codes: new Set(), figures: new Map(), failed: false };
   let valuesLeft = MAX_VALUES;
   let charsLeft = MAX_DECODED_CHARS;
@@ -83,10 +86,13 @@ export function unwrap(body: unknown): Unwrapped {
   function visit(value: unknown, depth: number): void {
     if (!value || depth > MAX_DEPTH || valuesLeft-- <= 0) return;
     if (typeof value === 'string') {
-      const { prose, values } = decode(charsLeft > 0 ? value : value.slice(0, MAX_MESSAGE_CHARS));
+      const { prose, values, quoted, page } = decode(
+        charsLeft > 0 ? value : value.slice(0, MAX_MESSAGE_CHARS),
+      );
       charsLeft -= value.length;
       if (prose.trim()) found.messages.add(prose.slice(0, MAX_MESSAGE_CHARS));
-      visit(values, depth);
+      if (page) found.page = true;
+      if (!(quoted && skipQuoted)) visit(values, depth);
       return;
     }
     if (!isObject(value)) return;

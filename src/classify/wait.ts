@@ -27,6 +27,7 @@ const FIGURES: readonly (readonly [name: string, unitMs: number])[] = [
   ['retry_after', 1000],
   ['retryAfter', 1000],
   ['retry_after_seconds', 1000],
+  ['resets_at', 1000],
 ];
 
 function durationMs(text: string): number {
@@ -38,7 +39,11 @@ function durationMs(text: string): number {
 }
 
 /** Reads a count of units, a duration such as `6m0s`, a Unix time or a date. */
-function waitMs(value: unknown, { headers }: Evidence, unitMs = 1000): number | undefined {
+export function waitMs(
+  value: unknown,
+  { headers }: Pick<Evidence, 'headers'>,
+  unitMs = 1000,
+): number | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const text = String(value).slice(0, 100);
   if (ONLY_DURATION.test(text)) return durationMs(text);
@@ -72,11 +77,15 @@ export function retryAfterHeader(evidence: Evidence): number | undefined {
   return rounded(waitMs(exact, evidence, 1) ?? waitMs(headers.get('retry-after'), evidence));
 }
 
+/** The wait that a field of the body asks for. */
+export function waitInField(evidence: Pick<Evidence, 'figures' | 'headers'>): number | undefined {
+  const waits = FIGURES.map(([name, unitMs]) => waitMs(evidence.figures.get(name), evidence, unitMs));
+  return rounded(waits.find(Boolean));
+}
+
 /** The wait that the body asks for, in a field or in words. */
 export function waitInBody(evidence: Evidence): number | undefined {
-  const { figures } = evidence;
-  const field = FIGURES.map(([name, unitMs]) => waitMs(figures.get(name), evidence, unitMs)).find(Boolean);
-  return rounded(field ?? fromText(evidence) ?? waitMs(figures.get('resets_at'), evidence));
+  return waitInField(evidence) ?? rounded(fromText(evidence));
 }
 
 /** The time until every spent allowance is back. Counters with room left ride on all replies. */

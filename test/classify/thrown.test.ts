@@ -192,7 +192,7 @@ test.for([
 test('a missing key is AUTH', async () => {
   vi.stubEnv('OPENAI_API_KEY', undefined);
   const call = createOpenAI({ baseURL: MOCK }).chat('m').doGenerate({ prompt });
-  expect(await failureOf(call)).toMatchObject({ code: 'AUTH' });
+  expect(await failureOf(call)).toMatchObject({ code: 'AUTH', certain: true });
 });
 
 test("a host's own wait and code are kept", () => {
@@ -200,6 +200,7 @@ test("a host's own wait and code are kept", () => {
     code: 'RATE_LIMIT',
     status: 429,
     retryAfterMs: 1500,
+    certain: true,
     rawCodes: ['HTTP_429'],
   });
 });

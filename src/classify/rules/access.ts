@@ -11,9 +11,13 @@ const NOT_GRANTED =
   /(?:not have|no|lacks?|without) access|use case details|not (?:allowed|authorized|permitted) to (?:access|use|invoke)|access (?:is )?denied|unable to access|must be verified|not (?:been )?activated|not accessible|not (?:agreed|accepted)|terms (?:required|acceptance)|无权|没有.{0,8}权限/;
 const UNUSABLE =
   /not supported|unsupported|not available|unavailable|deprecated|not enabled|not allowed|removed|disabled/;
+/** The model is the subject. In "PDFs are not supported for this model" it is not. */
+const MODEL_UNUSABLE = new RegExp(
+  String.raw`(?<!\b(?:for|with|by|on|in|to|of|from) (?:\w+ ){0,2})(?:${MODEL.source})(?:[^.,:;\n]|[.:](?=\w)){0,60} (?:is|are|was|been) (?:\w+ )?(?:${UNUSABLE.source})|(?:deprecated|unavailable|disabled) model|model (?:deprecated|unavailable|disabled)`,
+);
 /** With one of these in the message, it is the feature that is missing and not the model. */
 const FEATURE =
-  /param|argument|field|propert|\btools?\b|function|image|vision|audio|video|\bfile|modal|format|schema|json|\brole|system|developer|stream|thinking|reasoning|\btop [pk]|penalty|logprobs|\bstop\b|prefill|caching|\bvalue|search|content|\bturn/;
+  /param|argument|field|propert|\btools?\b|function|image|vision|audio|video|\bfile|\bpdf|document|attachment|modal|format|schema|json|\brole|system|developer|stream|thinking|reasoning|\btop [pk]|penalty|logprobs|\bstop\b|prefill|caching|\bvalue|search|content|\bturn/;
 
 export const CREDENTIAL_RULES: readonly Rule[] = [
   { code: 'AUTH', all: [near(CREDENTIAL, BAD_CREDENTIAL, 50)], none: [status(429, 502, 503, 504)] },
@@ -80,7 +84,7 @@ export const ACCESS_RULES: readonly Rule[] = [
   },
   {
     code: 'MODEL_NOT_FOUND',
-    all: [status(400, 401, 403, 410, 422, undefined), near(MODEL, UNUSABLE, 80)],
+    all: [status(400, 401, 403, 410, 422, undefined), MODEL_UNUSABLE],
     none: [FEATURE],
   },
   {

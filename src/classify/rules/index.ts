@@ -3,6 +3,7 @@ import { FILTER_RULES } from './filter.ts';
 import { LIMIT_RULES, MONEY_RULES } from './limits.ts';
 import { CONTROL_RULES, MALFORMED_RULES } from './request.ts';
 import { either, type Rule, serverStatus, status } from './rule.ts';
+import { SIGNAL_RULES } from './signals.ts';
 import { ALLOWANCE_RULES, WINDOW_RULES } from './size.ts';
 
 /** What is left when no term says more than the status does. */
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
   ...LIMIT_RULES,
   ...WINDOW_RULES,
   ...CONTROL_RULES,
+  ...SIGNAL_RULES,
   ...ACCESS_RULES,
   ...STATUS_RULES,
 ];

@@ -1,5 +1,6 @@
 import { conditionHint, effortHint, FIELD_REFUSED, outputLimitHint } from '../repairs.ts';
 import { statedCap } from '../token-figures.ts';
+import { FILTERED } from './filter.ts';
 import { either, mayBeBadRequest, near, type Rule, status } from './rule.ts';
 
 const REJECTED = either(
@@ -37,6 +38,18 @@ const ATTACHMENT =
   /\bfile object|\bthe file \w*\d|\bfile (?:with )?id\b|(?<=found: )file \w|vector store|cached content|\b(?:container|conversation) (?:with id|is|has)\b/;
 const LOST = /not found|not exist|no such|expired|permission/;
 
+const MEDIA = /\b(?:image|pdf|document|audio|video|media|attachment|file)s?\b/;
+/** The provider passes on what the server behind a link in the prompt said to it. */
+const LINK_FAILED = either(
+  near(MEDIA, /download|fetch|retriev/),
+  near(
+    /\b(?:ur[li]|link)\b/,
+    /download|fetch|retriev|answered|returned|responded|replied|not (?:be )?(?:access|reach)|inaccessible/,
+  ),
+  near(MEDIA, /\b(?:ur[li]|link|host)\b/, 20),
+  /(?:while|error|failed|timeout) downloading/,
+);
+
 /** Faults in a request that quote the user's own names, in which any word may turn up. */
 export const MALFORMED_RULES: readonly Rule[] = [
   {
@@ -57,6 +70,7 @@ export const MALFORMED_RULES: readonly Rule[] = [
     all: [status(400, 403, 404), either(near(ATTACHMENT, LOST), /\bmcp server/)],
     none: [/\bmodels?\b|api key/],
   },
+  { code: 'INVALID_REQUEST', all: [status(400, 403, 404, 422), LINK_FAILED], none: [FILTERED, /api key/] },
 ];
 
 export const CONTROL_RULES: readonly Rule[] = [

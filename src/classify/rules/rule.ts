@@ -14,12 +14,23 @@ export interface Rule {
   flag?: 'overAllowance' | 'historyRejected';
 }
 
-function holds(term: Term, evidence: Evidence): boolean {
+export function holds(term: Term, evidence: Evidence): boolean {
   return term instanceof RegExp ? term.test(evidence.words) : Boolean(term(evidence));
 }
 
-export function matches({ all, none = [] }: Rule, evidence: Evidence): boolean {
-  return all.every((term) => holds(term, evidence)) && !none.some((term) => holds(term, evidence));
+/** These bench a route or end a call, so what a message merely quotes must not lead to them. */
+const NEEDS_OWN_WORDS: readonly FailureCode[] = [
+  'AUTH',
+  'QUOTA',
+  'MODEL_NOT_FOUND',
+  'RATE_LIMIT',
+  'SERVER',
+  'CONTENT_FILTER',
+];
+
+export function matches({ code, all, none = [] }: Rule, evidence: Evidence): boolean {
+  const said = NEEDS_OWN_WORDS.includes(code) ? { ...evidence, ...evidence.unquoted } : evidence;
+  return all.every((term) => holds(term, said)) && !none.some((term) => holds(term, evidence));
 }
 
 export function either(...terms: Term[]): Term {
