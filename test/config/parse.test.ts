@@ -148,6 +148,10 @@ test.each([
   expect(parseConfig(input).warnings).toEqual([expect.stringContaining(warning)]);
 });
 
+test('a label is one line', () => {
+  expect(parseConfig({ chains: [{ id: 'a', label: 'one\ntwo\u0000' }] }).chains[0].label).toBe('one two');
+});
+
 test('no error repeats a secret', () => {
   const secret = 'sk-SECRET';
   const entries = [

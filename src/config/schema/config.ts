@@ -14,10 +14,13 @@ const timeSlots = listOf(skippable(timeSlotSchema, PASSED_OVER));
 
 const { presets: _wholeConfigOnly, ...chainPolicyShape } = policyShape;
 
+/** A label is shown in a terminal's model picker. */
+const label = converted(text, (written) => written.replace(/\p{Cc}+/gu, ' ').trim());
+
 const chain = section(
   {
     id: noted(name, { description: 'The name that callers ask for. Unique and case-sensitive.' }),
-    label: optional(text, 'For display only.'),
+    label: optional(label, 'For display only.'),
     entries: optional(entriesSchema, 'The routes, in the order in which they are tried.'),
     timeSlots: optional(timeSlots, 'Windows of time with other entries. The first that holds wins.'),
     ...chainPolicyShape,
