@@ -1,12 +1,14 @@
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { ChatGeneration, ChatGenerationChunk, ChatResult } from '@langchain/core/outputs';
-import type { Served, StreamWalk } from '../../src/internal.ts';
+import { MIXED, type Served, type StreamWalk } from '../../src/internal.ts';
+import type { ChunksRequest, EventsRequest } from './chat-requests.ts';
 import { stampResponseId } from './history/stamps.ts';
-import { finishIn } from './progress.ts';
-import { metadataOf } from './request.ts';
+import { finishReasonIn } from './progress.ts';
+import { type Attempt, metadataOf } from './request.ts';
+import { stateOf } from './state.ts';
 import { nameRun, type OpenRun, reportToken } from './tracing.ts';
-import type { Member } from './types.ts';
+import type { FallchainMetadata, Member } from './types.ts';
 
 // What the serving member gave, with who gave it added once.
 
@@ -27,26 +29,46 @@ export function stampResult(served: Served<Member> & { result: ChatResult }): Ch
   return served.result;
 }
 
+/** Lets the callbacks of the attempt that has won through, and names the run for it. */
+export function commit(
+  run: OpenRun | undefined,
+  chainId: string,
+  attempt: Attempt,
+): Promise<void> | undefined {
+  nameRun(run, chainId, attempt.route);
+  return stateOf(attempt).gate?.release();
+}
+
 /** Joining chunks joins the strings in their metadata, so each addition goes on one chunk only. */
 export async function* relayChunks(
   walk: StreamWalk<Member, ChatGenerationChunk>,
+  request: ChunksRequest,
   run: CallbackManagerForLLMRun | undefined,
   prompt: number,
 ): AsyncGenerator<ChatGenerationChunk> {
   const served = await walk.open();
-  nameRun(run, served);
-  const { entry, target } = served.attempt.route;
-  let isFirst = true;
-  // Only the known integrations are sure not to name their model after the finish reason.
-  let lacksName = target.sendsFinish;
+  let { attempt } = served;
+  const releasing = commit(run, served.chainId, attempt);
+  if (releasing) await releasing;
+  let fallchain: FallchainMetadata | undefined;
+  let isNamed = false;
   for await (const chunk of walk) {
-    if (isFirst) addMetadata(chunk, { fallchain: metadataOf(served, chunk.message.response_metadata) });
-    isFirst = false;
-    stampResponseId(chunk.message.response_metadata, served.attempt.fitting);
-    lacksName &&= !namesModel(chunk);
-    if (lacksName && finishIn(chunk)) {
-      addMetadata(chunk, { model_name: entry.model });
-      lacksName = false;
+    if (!fallchain) {
+      fallchain = metadataOf({ ...served, attempt }, chunk.message.response_metadata);
+      addMetadata(chunk, { fallchain });
+    }
+    if (request.resumedBy && request.resumedBy !== attempt) {
+      attempt = request.resumedBy;
+      // A joined message holds this same object, so it names the route that finished the answer.
+      Object.assign(fallchain, { route: attempt.route.name, stamp: MIXED });
+      await commit(run, served.chainId, attempt);
+    }
+    stampResponseId(chunk.message.response_metadata, attempt.fitting);
+    isNamed ||= namesModel(chunk);
+    // Only the known integrations are sure not to name their model after the finish reason.
+    if (!isNamed && attempt.route.target.sendsFinish && finishReasonIn(chunk)) {
+      addMetadata(chunk, { model_name: attempt.route.entry.model });
+      isNamed = true;
     }
     yield chunk;
     if (run) await reportToken(run, chunk, prompt);
@@ -64,19 +86,26 @@ export async function joinChunks(chunks: AsyncIterable<ChatGenerationChunk>): Pr
 
 export async function* relayEvents(
   walk: StreamWalk<Member, ChatModelStreamEvent>,
+  request: EventsRequest,
   run: OpenRun | undefined,
 ): AsyncGenerator<ChatModelStreamEvent> {
   const served = await walk.open();
-  nameRun(run, served);
-  let finish: Extract<ChatModelStreamEvent, { event: 'message-finish' }> | undefined;
-  // The integrations send a finish event after a cut stream too, so it waits for the walk's verdict.
+  let { attempt } = served;
+  await commit(run, served.chainId, attempt);
   for await (const event of walk) {
-    if (event.event === 'message-finish') finish = event;
-    else yield event;
+    if (request.resumedBy && request.resumedBy !== attempt) {
+      attempt = request.resumedBy;
+      await commit(run, served.chainId, attempt);
+    }
+    if (event.event !== 'message-finish') {
+      yield event;
+      continue;
+    }
+    const given = event.responseMetadata;
+    const fallchain = metadataOf({ ...served, attempt }, given);
+    if (request.resumedBy) fallchain.stamp = MIXED;
+    const responseMetadata = { model_name: attempt.route.entry.model, ...given, fallchain };
+    stampResponseId(responseMetadata, attempt.fitting);
+    yield { ...event, responseMetadata };
   }
-  const model_name = served.attempt.route.entry.model;
-  const given = finish?.responseMetadata;
-  const responseMetadata = { model_name, ...given, fallchain: metadataOf(served, given) };
-  stampResponseId(responseMetadata, served.attempt.fitting);
-  yield { ...finish, event: 'message-finish', responseMetadata };
 }

@@ -1,7 +1,10 @@
 import type { BindToolsInput } from '@langchain/core/language_models/chat_models';
 import { mergeConfigs } from '@langchain/core/runnables';
 import { convertToOpenAITool } from '@langchain/core/utils/function_calling';
-import type { Options } from './types.ts';
+import type { Route } from '../../src/internal.ts';
+import { hasBodyCredentials } from './headers.ts';
+import { integrationOf, tracedParamsOf } from './internals.ts';
+import type { Member, Options } from './types.ts';
 import { type Variant, withTools } from './variants.ts';
 
 /** What `bindTools` and `withConfig` have added to a chain's chat model. */
@@ -15,7 +18,9 @@ export interface Bound {
 /** These concern the run, or may hold credentials, so they must not be bound to every member. */
 const CALL_KEYS = new Set([
   'headers',
+  'query',
   'options',
+  'fetchOptions',
   'callbacks',
   'tags',
   'metadata',
@@ -39,9 +44,22 @@ export function bindToolsTo(bound: Bound, tools: BindToolsInput[], options: Opti
 }
 
 /** Function tools only: a provider's built-in tool may carry a key. */
-export function tracedParams(bound: Bound): object {
+function tracedTools(bound: Bound): object {
   bound.tracedTools ??= bound.tools
     ?.map((tool) => convertToOpenAITool(tool))
     .filter((tool) => tool.type === 'function');
   return bound.tracedTools ? { tools: bound.tracedTools } : {};
+}
+
+/** What the first model's own run would show tracers of its request. */
+export function tracedParams(bound: Bound, first: Route<Member> | undefined, options: Options = {}): object {
+  const member = first && bound.variant(first);
+  if (typeof member !== 'object' || !member.model || !integrationOf(member.model)) return tracedTools(bound);
+  const sent = { ...member.bound, ...options };
+  try {
+    return (!hasBodyCredentials(sent) && tracedParamsOf(member.model, sent)) || tracedTools(bound);
+  } catch {
+    // The integration refuses the request, and a backup may still take it.
+    return tracedTools(bound);
+  }
 }

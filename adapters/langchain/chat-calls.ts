@@ -1,4 +1,5 @@
 import { BaseCallbackHandler } from '@langchain/core/callbacks/base';
+import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { BaseMessage } from '@langchain/core/messages';
@@ -31,8 +32,11 @@ const implementsOwn = (
   method: '_streamResponseChunks' | '_streamChatModelEvents',
 ): boolean => !model.disableStreaming && model[method] !== BaseChatModel.prototype[method];
 
-export function generate({ member, input, options }: ChatCall): Promise<ChatResult> {
-  if (member.direct) return member.direct._generate(input, options);
+export function generate(
+  { member, input, options }: ChatCall,
+  run?: CallbackManagerForLLMRun,
+): Promise<ChatResult> {
+  if (member.direct) return member.direct._generate(input, options, run);
   return member.runnable
     .invoke(input, isolated(options))
     .then((message: BaseMessage) => ({ generations: [{ text: message.text, message: ourCopy(message) }] }));

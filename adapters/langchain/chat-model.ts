@@ -1,27 +1,28 @@
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import type { BaseLanguageModelInput } from '@langchain/core/language_models/base';
-import {
+import type {
   BaseChatModel,
-  type BaseChatModelCallOptions,
-  type BindToolsInput,
-  type LangSmithParams,
+  BaseChatModelCallOptions,
+  BindToolsInput,
+  LangSmithParams,
 } from '@langchain/core/language_models/chat_models';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { ModelProfile } from '@langchain/core/language_models/profile';
 import type { AIMessageChunk, BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult, LLMResult } from '@langchain/core/outputs';
 import { ensureConfig, mergeConfigs, type Runnable, type RunnableConfig } from '@langchain/core/runnables';
-import { v7 } from '@langchain/core/utils/uuid';
-import { allRoutes, CHAIN_PROVIDER, StreamWalk, walkCall } from '../../src/internal.ts';
-import { joinChunks, relayChunks, relayEvents, stampResult } from './answers.ts';
+import { CHAIN_PROVIDER, type Route, StreamWalk, walkCall } from '../../src/internal.ts';
+import { commit, joinChunks, relayChunks, relayEvents, stampResult } from './answers.ts';
 import { type Bound, bindConfig, bindToolsTo, tracedParams } from './bound.ts';
 import { alwaysStreams, ChunksRequest, EventsRequest, GenerateRequest } from './chat-requests.ts';
+import { NamedAsFirstModel } from './first-model.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
-import { sharedProfile } from './profile.ts';
+import { firstRouteOf, sharedProfile } from './profile.ts';
+import type { Call } from './request.ts';
 import { chainsOfWrappers, FallbackRunnable } from './runnable.ts';
-import { handlersOf, nameRun } from './tracing.ts';
-import type { MemberChain, Options } from './types.ts';
-import { asGiven, type Variant, withSchema } from './variants.ts';
+import { handlersOf, lsParamsOf, type OpenRun, RunFinder, readsEvents } from './tracing.ts';
+import type { Member, MemberChain, Options } from './types.ts';
+import { asGiven, withSchema } from './variants.ts';
 
 /** Members may come from any integration, so any of their options may be given. */
 // biome-ignore lint/suspicious/noExplicitAny: only this index signature accepts option types declared as interfaces
@@ -32,12 +33,13 @@ const CALL = Symbol('fallchain.call');
 
 interface CallState extends WalkSlot {
   config?: RunnableConfig;
+  run?: OpenRun;
 }
 
 type CallOptions = Options & { [CALL]?: CallState };
 
 /** A chain as a chat model. A call is one run to LangChain, however many members it tries. */
-export class FallbackChatModel extends BaseChatModel<FallbackCallOptions> {
+export class FallbackChatModel extends NamedAsFirstModel<FallbackCallOptions> {
   readonly #chain: MemberChain;
   readonly #bound: Bound;
 
@@ -69,16 +71,17 @@ export class FallbackChatModel extends BaseChatModel<FallbackCallOptions> {
   }
 
   override withStructuredOutput = ((schema, config): Runnable => {
-    const runnable = new FallbackRunnable(this.#chain, withSchema(this.#bound.variant, schema, config));
+    const runnable = new FallbackRunnable(this.#chain, withSchema(this.#bound.variant, schema, config), true);
     return this.#bound.config ? runnable.withConfig(this.#bound.config) : runnable;
   }) as BaseChatModel['withStructuredOutput'];
 
-  override getLsParams({ stop }: Options): LangSmithParams {
-    return { ls_model_type: 'chat', ls_provider: CHAIN_PROVIDER, ls_stop: stop as string[] | undefined };
+  override getLsParams(options: Options): LangSmithParams {
+    const route = this.firstRoute();
+    return route ? lsParamsOf(route, options) : super.getLsParams(options);
   }
 
-  override invocationParams(): object {
-    return tracedParams(this.#bound);
+  override invocationParams(options?: Options): object {
+    return tracedParams(this.#bound, this.firstRoute(), options);
   }
 
   /** Other options may hold keys, in headers or MCP servers, that only a member knows how to redact. */
@@ -96,10 +99,15 @@ export class FallbackChatModel extends BaseChatModel<FallbackCallOptions> {
     return [config, callOptions];
   }
 
-  /** The event path is given no run manager, so the run's id is fixed here. */
   override _generateUncached(...args: Parameters<BaseChatModel['_generateUncached']>): Promise<LLMResult> {
-    const [, , config] = args;
-    if (config.callbacks) config.runId ??= v7();
+    const [, options, config] = args;
+    const { callbacks } = config;
+    const state = (options as CallOptions)[CALL];
+    if (state && callbacks && handlersOf(callbacks).some(readsEvents)) {
+      const finder = new RunFinder(handlersOf(callbacks));
+      state.run = finder;
+      config.callbacks = Array.isArray(callbacks) ? [...callbacks, finder] : callbacks.copy([finder], false);
+    }
     return super._generateUncached(...args);
   }
 
@@ -113,12 +121,12 @@ export class FallbackChatModel extends BaseChatModel<FallbackCallOptions> {
     options: Options,
     run?: CallbackManagerForLLMRun,
   ): Promise<ChatResult> {
-    const chain = this.#chain;
-    if (run && allRoutes(chain.binder, chain.spec()).some(({ target }) => alwaysStreams(target))) {
+    const first = run && this.firstRoute();
+    if (first && alwaysStreams(first.target))
       return joinChunks(this._streamResponseChunks(messages, options, run));
-    }
-    const served = await walkCall(chain, new GenerateRequest(...this.#request(messages, options)));
-    nameRun(run, served);
+    const served = await walkCall(this.#chain, new GenerateRequest(this.#call(messages, options), run));
+    const releasing = commit(run, served.chainId, served.attempt);
+    if (releasing) await releasing;
     return stampResult(served);
   }
 
@@ -127,26 +135,29 @@ export class FallbackChatModel extends BaseChatModel<FallbackCallOptions> {
     options: CallOptions,
     run?: CallbackManagerForLLMRun,
   ): AsyncGenerator<ChatGenerationChunk> {
-    const walk = new StreamWalk(this.#chain, new ChunksRequest(...this.#request(messages, options)));
+    const request = new ChunksRequest(this.#call(messages, options));
+    const walk = new StreamWalk(this.#chain, request);
     if (options[CALL]) options[CALL].walk = walk;
-    return relayChunks(walk, run, (options.promptIndex as number | undefined) ?? 0);
+    return relayChunks(walk, request, run, (options.promptIndex as number | undefined) ?? 0);
   }
 
   override async *_streamChatModelEvents(
     messages: BaseMessage[],
     options: CallOptions,
   ): AsyncGenerator<ChatModelStreamEvent> {
-    const config = options[CALL]?.config;
-    const walk = new StreamWalk(this.#chain, new EventsRequest(...this.#request(messages, options)));
-    yield* relayEvents(walk, { runId: config?.runId, handlers: handlersOf(config?.callbacks) });
+    const request = new EventsRequest(this.#call(messages, options));
+    yield* relayEvents(new StreamWalk(this.#chain, request), request, options[CALL]?.run);
   }
 
-  #request(
-    messages: BaseMessage[],
-    given: CallOptions,
-  ): [Variant, BaseMessage[], Options, Options['configurable']] {
+  protected firstRoute(): Route<Member> | undefined {
+    // The base class asks for a name before this one has its fields.
+    return #chain in this ? firstRouteOf(this.#chain) : undefined;
+  }
+
+  #call(messages: BaseMessage[], given: CallOptions): Call<BaseMessage[]> {
     const { [CALL]: state, ...options } = given;
+    const { variant } = this.#bound;
     const configurable = state?.config?.configurable;
-    return [this.#bound.variant, messages, options, configurable];
+    return { chain: this.#chain, variant, input: messages, messages, options, configurable, isModel: true };
   }
 }

@@ -1,7 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Adjustments, Controls } from '../../src/internal.ts';
-import { isAdjustable } from './identity.ts';
-import { overlaySenders } from './no-retries.ts';
+import { hasOpenAiClient, isAdjustable, paramsOf, withParams } from './internals.ts';
+import { inJsonMode } from './json-format.ts';
 import type { Member, Options } from './types.ts';
 
 /**
@@ -15,40 +15,59 @@ interface Params {
   output_config?: { effort?: string };
   thinking?: { type?: string };
   thinkingConfig?: { thinkingLevel?: string };
-  generationConfig?: Params;
+  thinkingLevel?: string;
   [name: string]: unknown;
 }
 
 const CHAT_LIMITS = ['max_tokens', 'max_completion_tokens'];
-const LIMITS = [...CHAT_LIMITS, 'max_output_tokens', 'maxTokens', 'maxOutputTokens'];
+const LIMITS = [...CHAT_LIMITS, 'max_output_tokens', 'maxTokens', 'maxOutputTokens', 'num_predict'];
 
-function paramsOf(model: BaseChatModel, ...args: unknown[]): Params {
-  // Anthropic's integration lays `invocationKwargs` over the finished request.
-  const { invocationKwargs } = model as { invocationKwargs?: Params };
-  return { ...model.invocationParams(...(args as [])), ...invocationKwargs };
+/** Gemini, Bedrock and Ollama keep controls one level down. */
+const GROUPS = ['generationConfig', 'inferenceConfig', 'additionalModelRequestFields', 'options'];
+
+/** Settings that turn reasoning on and name no effort that a repair could lower. */
+const SWITCHES = ['reasoning_config', 'reasoningConfig', 'maxReasoningTokens', 'reasoningLevel', 'think'];
+
+/** The call options through which some integration sets a control. */
+const CALL_CONTROLS = [
+  ...LIMITS,
+  'temperature',
+  'reasoning',
+  'reasoningEffort',
+  'reasoning_effort',
+  'outputConfig',
+  'thinkingLevel',
+  'additionalModelRequestFields',
+];
+
+const isOn = (setting: unknown): boolean => Boolean(setting) && (setting as Params).type !== 'disabled';
+
+function limitIn(params: Params): number {
+  const limits = LIMITS.map((name) => params[name]);
+  return Math.min(...limits.filter((limit): limit is number => typeof limit === 'number' && limit > 0));
 }
 
-function controlsIn(params: Params): Controls {
-  if (params.generationConfig) return controlsIn(params.generationConfig);
-  const limits = LIMITS.map((name) => params[name]).filter((limit) => typeof limit === 'number');
-  const thinks = params.thinkingConfig ?? (params.thinking && params.thinking.type !== 'disabled');
+function controlsIn(given: Params): Controls {
+  const params: Params = Object.assign({}, given, ...GROUPS.map((group) => given[group]));
+  const limit = limitIn(params);
+  const thinks = [params.thinkingConfig, params.thinking, ...SWITCHES.map((name) => params[name])].some(isOn);
   return {
-    maxTokens: limits.length > 0 ? Math.min(...limits) : undefined,
+    maxTokens: limit === Infinity ? undefined : limit,
     temperature: params.temperature ?? undefined,
     reasoningEffort:
       params.reasoning_effort ??
       params.reasoning?.effort ??
       params.output_config?.effort ??
-      params.thinkingConfig?.thinkingLevel?.toLowerCase() ??
+      (params.thinkingConfig ?? params).thinkingLevel?.toLowerCase() ??
       (thinks ? 'thinking' : undefined),
   };
 }
 
 function readControls({ model, bound }: Member, options?: Options): Controls {
   if (!model || !isAdjustable(model)) return {};
-  const { reasoning, reasoningEffort, outputConfig } = { ...bound, ...options };
+  const given = Object.entries({ ...bound, ...options }).filter(([name]) => CALL_CONTROLS.includes(name));
   try {
-    return controlsIn(paramsOf(model, { reasoning, reasoningEffort, outputConfig }));
+    return controlsIn(paramsOf(model, Object.fromEntries(given)));
   } catch {
     // The integration refuses its own settings; the attempt will say so.
     return {};
@@ -56,8 +75,7 @@ function readControls({ model, bound }: Member, options?: Options): Controls {
 }
 
 export function controlsOf(member: Member, options: Options): Controls {
-  if (options.reasoning ?? options.reasoningEffort ?? options.outputConfig)
-    return readControls(member, options);
+  for (const name in options) if (CALL_CONTROLS.includes(name)) return readControls(member, options);
   member.controls ??= readControls(member);
   return member.controls;
 }
@@ -65,49 +83,45 @@ export function controlsOf(member: Member, options: Options): Controls {
 export function canAdjust({ model }: Member, change: Adjustments): boolean {
   if (!model || !isAdjustable(model)) return false;
   // Only chat completions has two names for the output limit.
-  return !change.maxTokensField || 'clientConfig' in model;
+  return !change.maxTokensField || hasOpenAiClient(model);
 }
 
 function withEffort(params: Params, effort: string | undefined): Params {
-  const { reasoning_effort, reasoning, output_config, thinking, thinkingConfig } = params;
+  const { reasoning_effort, reasoning, output_config, thinking, thinkingConfig, thinkingLevel } = params;
   const config = output_config && { ...output_config, effort };
+  const level = effort?.toUpperCase();
+  const kept = Object.entries(params).filter(([name]) => effort || !SWITCHES.includes(name));
   return {
-    ...params,
+    ...Object.fromEntries(kept),
     reasoning_effort: reasoning_effort && effort,
     reasoning: effort && reasoning ? { ...reasoning, effort } : undefined,
     output_config: config && Object.values(config).some(Boolean) ? config : undefined,
     thinking: effort ? thinking : undefined,
-    thinkingConfig:
-      effort && thinkingConfig ? { ...thinkingConfig, thinkingLevel: effort.toUpperCase() } : undefined,
+    thinkingConfig: effort && thinkingConfig ? { ...thinkingConfig, thinkingLevel: level } : undefined,
+    thinkingLevel: thinkingLevel && level,
   };
 }
 
-function withLimit(params: Params, { maxTokens, maxTokensField }: Adjustments): Params {
-  const sent = LIMITS.find((name) => typeof params[name] === 'number');
-  const known = LIMITS.find((name) => name in params);
-  const name = sent ?? known;
+function withLimit(params: Params, { maxTokens = Infinity, maxTokensField }: Adjustments): Params {
+  const name =
+    LIMITS.find((each) => typeof params[each] === 'number') ?? LIMITS.find((each) => each in params);
   if (!name) return params;
-  const limit = Math.min(maxTokens ?? Infinity, controlsIn(params).maxTokens ?? Infinity);
+  const limit = Math.min(maxTokens, limitIn(params));
   const others = Object.entries(params).filter(([key]) => !LIMITS.includes(key));
   const field = (CHAT_LIMITS.includes(name) && maxTokensField) || name;
   return { ...Object.fromEntries(others), [field]: limit === Infinity ? undefined : limit };
 }
 
 function adjustParams(params: Params, change: Adjustments): Params {
-  if (params.generationConfig)
-    return { ...params, generationConfig: adjustParams(params.generationConfig, change) };
-  let adjusted = change.dropTemperature ? { ...params, temperature: undefined } : params;
+  let adjusted = change.dropTemperature ? { ...params, temperature: undefined } : { ...params };
+  // Bedrock's integration leaves this group out when it would be empty.
+  if (change.maxTokens && 'inferenceConfig' in params) adjusted.inferenceConfig ??= { maxTokens: undefined };
+  for (const group of GROUPS)
+    if (adjusted[group]) adjusted[group] = adjustParams(adjusted[group] as Params, change);
+  if (change.jsonMode) adjusted = inJsonMode(adjusted);
   if (change.reasoningEffort !== undefined)
     adjusted = withEffort(adjusted, change.reasoningEffort ?? undefined);
   return change.maxTokens || change.maxTokensField ? withLimit(adjusted, change) : adjusted;
-}
-
-/** A view of an adjustable model that sends what `change` makes of its parameters. */
-export function withParams(model: BaseChatModel, change: (params: Params) => Params): BaseChatModel {
-  return overlaySenders(model, (sender) => ({
-    invocationKwargs: {},
-    invocationParams: (...args: unknown[]) => change(paramsOf(sender, ...args)),
-  }));
 }
 
 export const adjust = (model: BaseChatModel, change: Adjustments): BaseChatModel =>

@@ -1,44 +1,60 @@
-import { withoutCredentials } from '../../src/internal.ts';
+import { type AttemptContext, isCredentialHeader } from '../../src/internal.ts';
 import type { Options } from './types.ts';
 
-type HeaderRecord = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
-/** Most integrations read per-call headers from `headers`; OpenAI's plain calls, from `options.headers`. */
-interface HeaderOptions {
-  headers?: unknown;
-  options?: { headers?: unknown };
-}
+/** OpenAI's integration hands its client a stream's own options, and a plain call's `options`. */
+const NESTED = ['options', 'fetchOptions'] as const;
+const CARRIED = ['headers', 'query'] as const;
 
 /** The vendors' clients also take a `Headers` object or a list of pairs. */
-function asRecord(headers: unknown): HeaderRecord | undefined {
-  if (typeof headers !== 'object' || headers === null) return undefined;
-  return Symbol.iterator in headers
-    ? Object.fromEntries(headers as Iterable<[string, unknown]>)
-    : (headers as HeaderRecord);
+function asRecord(fields: unknown): Fields {
+  if (typeof fields !== 'object' || fields === null) return {};
+  return Symbol.iterator in fields
+    ? Object.fromEntries(fields as Iterable<[string, unknown]>)
+    : (fields as Fields);
 }
 
-export function headersIn(given: Options): HeaderRecord | undefined {
-  const { headers, options } = given as HeaderOptions;
-  if (!headers && !options?.headers) return undefined;
-  return { ...asRecord(headers), ...asRecord(options?.headers) };
+/** All of a call's own headers and query parameters. */
+export function carriedBy(options: Fields): Fields | undefined {
+  if (!(options.headers ?? options.query ?? options.options ?? options.fetchOptions)) return undefined;
+  return Object.assign(
+    {},
+    ...CARRIED.map((name) => asRecord(options[name])),
+    ...NESTED.map((name) => carriedBy(asRecord(options[name]))),
+  );
 }
 
-export function withoutCredentialHeaders(given: Options): Options {
-  const { headers, options } = given as HeaderOptions;
-  const strip = (value: unknown): HeaderRecord => withoutCredentials(asRecord(value) ?? {});
-  return {
-    ...given,
-    ...(headers ? { headers: strip(headers) } : {}),
-    ...(options?.headers ? { options: { ...options, headers: strip(options.headers) } } : {}),
-  };
+/** The options, with only the headers and query parameters that may go to the attempt's route. */
+export function permittedIn<Given extends Fields>(options: Given, attempt: AttemptContext<unknown>): Given {
+  const kept: Fields = { ...options };
+  for (const name of CARRIED) {
+    const given = options[name] ? asRecord(options[name]) : undefined;
+    const permitted = given && attempt.permitted(given);
+    if (permitted !== given) kept[name] = permitted;
+  }
+  for (const name of NESTED) if (options[name]) kept[name] = permittedIn(options[name] as Fields, attempt);
+  return kept as Given;
 }
 
-/** Lays one set of call options over another, and keeps the headers of both. */
+const holdsCredentials = (server: unknown): boolean =>
+  Object.entries(asRecord(server)).some(
+    ([name, value]) => value && (name === 'headers' || isCredentialHeader(name)),
+  );
+
+/** MCP servers, and other tools that the provider runs, carry their credentials in the body. */
+export function hasBodyCredentials({ tools, mcp_servers: servers }: Fields): boolean {
+  const hosted = Array.isArray(tools) ? tools.filter((tool) => tool?.type && tool.type !== 'function') : [];
+  return [...hosted, ...(Array.isArray(servers) ? servers : [])].some(holdsCredentials);
+}
+
+/** Lays one set of call options over another, and keeps the headers and query parameters of both. */
 export function mergeOptions(under: Options, over: Options): Options {
   const merged = { ...under, ...over };
-  const [lower, upper] = [under, over] as [HeaderOptions, HeaderOptions];
-  if (lower.headers && upper.headers)
-    merged.headers = { ...asRecord(lower.headers), ...asRecord(upper.headers) };
-  if (lower.options && upper.options) merged.options = mergeOptions(lower.options, upper.options);
+  if (under.headers && over.headers)
+    merged.headers = { ...asRecord(under.headers), ...asRecord(over.headers) };
+  if (under.query && over.query) merged.query = { ...asRecord(under.query), ...asRecord(over.query) };
+  if (under.options && over.options)
+    merged.options = mergeOptions(under.options as Options, over.options as Options);
   return merged;
 }

@@ -1,68 +1,18 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { getEnvironmentVariable } from '@langchain/core/utils/env';
-import type { ModelFacts } from '../../src/internal.ts';
-import { hasPrivateFields } from './overlay.ts';
-import { asConfigurable, builtBy } from './structure.ts';
+import { CHAIN_PROVIDER, type ModelFacts } from '../../src/internal.ts';
+import { asConfigurable, connectionOf, integrationOf } from './internals.ts';
+import { type Provider, providerSpelled, USUAL_URL } from './providers.ts';
 
-/** Where the integrations, and the defaults of `initChatModel`, keep these facts. */
+/** A model's fields, or the defaults of `initChatModel`. */
 interface Fields {
-  model?: unknown;
-  modelName?: unknown;
   modelProvider?: string;
-  apiKey?: unknown;
-  clientConfig?: { baseURL?: unknown; apiKey?: unknown };
-  configuration?: { baseURL?: unknown; apiKey?: unknown };
+  client?: { baseURL?: unknown };
   clientOptions?: { baseURL?: unknown };
+  credentials?: { accessKeyId?: unknown; sessionToken?: unknown };
+  lc_kwargs?: Fields;
   [field: string]: unknown;
 }
-
-interface Provider {
-  /** As the AI SDK spells it, so that both hosts give a route one id. */
-  name: string;
-  /** Matches the model's type, `initChatModel`'s name for the provider, or a model name that implies it. */
-  spellings: RegExp;
-  endpoint: string;
-  keyEnv: readonly string[];
-  endpointEnv?: readonly string[];
-  /** The integration drops a last chunk that has no content, and the finish reason with it. */
-  dropsFinish?: true;
-}
-
-const PROVIDERS: readonly Provider[] = [
-  {
-    name: 'openai',
-    spellings: /^(?:openai$|gpt-[345]|o[134])/,
-    endpoint: 'https://api.openai.com',
-    keyEnv: ['OPENAI_API_KEY'],
-    endpointEnv: ['OPENAI_API_BASE', 'OPENAI_BASE_URL'],
-  },
-  {
-    name: 'anthropic',
-    spellings: /^(?:anthropic$|claude)/,
-    endpoint: 'https://api.anthropic.com',
-    keyEnv: ['ANTHROPIC_API_KEY'],
-    endpointEnv: ['ANTHROPIC_API_URL', 'ANTHROPIC_BASE_URL'],
-  },
-  {
-    name: 'google',
-    spellings: /^google(?:generativeai|-genai)$/,
-    endpoint: 'https://generativelanguage.googleapis.com',
-    keyEnv: ['GOOGLE_API_KEY', 'GEMINI_API_KEY'],
-  },
-  {
-    name: 'deepseek',
-    spellings: /^deepseek$/,
-    endpoint: 'https://api.deepseek.com',
-    keyEnv: ['DEEPSEEK_API_KEY'],
-  },
-  {
-    name: 'mistral',
-    spellings: /^mistral/,
-    endpoint: 'https://api.mistral.ai',
-    keyEnv: ['MISTRAL_API_KEY'],
-    dropsFinish: true,
-  },
-];
 
 const ENDPOINT_FIELDS = [
   'azureOpenAIBasePath',
@@ -74,23 +24,82 @@ const ENDPOINT_FIELDS = [
   'serverURL',
 ];
 
-const firstText = (...values: unknown[]): string | undefined =>
-  values.find((value): value is string => typeof value === 'string' && value !== '');
+/** What tells two routes at one endpoint apart, as any integration may spell it. */
+const PLACE_FIELDS = [
+  'region',
+  'location',
+  'project',
+  'projectId',
+  'applicationInferenceProfile',
+  'deployment',
+];
+
+/** What OpenAI's classes call a model that was given no name, whatever an Azure deployment runs. */
+const DEFAULT_NAMES: readonly unknown[] = [undefined, 'gpt-3.5-turbo', 'text-embedding-ada-002'];
+
+const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+const firstText = (...values: unknown[]): string | undefined => values.find(isText);
 
 const fromEnvironment = (names: readonly string[] = []): string | undefined =>
   firstText(...names.map(getEnvironmentVariable));
 
-const providerSpelled = (spelling: string): Provider | undefined =>
-  PROVIDERS.find(({ spellings }) => spellings.test(spelling));
+export const azureDeploymentOf = (model: object): string | undefined =>
+  firstText((model as Fields).azureOpenAIApiDeploymentName, (model as Fields).deploymentName);
 
-/** The model is built on one of the integrations whose workings this adapter knows. */
-export const isKnownIntegration = (model: BaseChatModel): boolean =>
-  ('completionWithRetry' in model || 'completions' in model) &&
-  ('clientConfig' in model || providerSpelled(model._llmType()) !== undefined);
+function nameIn(fields: Fields): string | undefined {
+  const name = firstText(fields.model, fields.modelName);
+  return (DEFAULT_NAMES.includes(name) && azureDeploymentOf(fields)) || name;
+}
 
-/** We know which of the model's methods to replace, and a view of it still works. */
-export const isAdjustable = (model: BaseChatModel): boolean =>
-  isKnownIntegration(model) && !hasPrivateFields(model.constructor);
+/** Keys that come with a session token, or as a function, change often, and would give the route a new id each time. */
+function awsKeyIn(fields: Fields): string | undefined {
+  const { accessKeyId, sessionToken } = fields.lc_kwargs?.credentials ?? fields.credentials ?? {};
+  return firstText(
+    fields.bedrockBearerToken,
+    !sessionToken && accessKeyId,
+    !fields.bedrockApiSessionToken && fields.bedrockApiKey,
+  );
+}
+
+function urlIn(fields: Fields, provider: string): string | undefined {
+  const { azureOpenAIApiInstanceName: instance, endpointHost, region } = fields;
+  const bedrock = provider === 'amazon-bedrock' && region && `bedrock-runtime.${region}.amazonaws.com`;
+  const host = firstText(
+    endpointHost,
+    bedrock,
+    instance && `${instance}.openai.azure.com`,
+    connectionOf(fields).host,
+  );
+  return firstText(fields.baseURL, fields.client?.baseURL, host && `https://${host}`);
+}
+
+/** `usual` is given for a model that has not been built, and so has not read the environment yet. */
+function factsIn(fields: Fields, provider: string, usual: Provider | undefined): ModelFacts {
+  const connection = connectionOf(fields);
+  const url = urlIn(fields, provider);
+  const endpoint = firstText(
+    ...ENDPOINT_FIELDS.map((field) => fields[field]),
+    connection.baseURL,
+    fields.clientOptions?.baseURL,
+    fromEnvironment(usual?.endpointEnv),
+    providerSpelled(provider)?.endpoint,
+    url && !USUAL_URL.test(url) && url,
+  );
+  const key = fields.azureOpenAIApiKey ?? connection.apiKey ?? fields.apiKey ?? fields.anthropicApiKey;
+  const deployment = azureDeploymentOf(fields);
+  const places = [
+    ...PLACE_FIELDS.map((field) => fields[field]),
+    deployment !== nameIn(fields) && deployment,
+    connection.location,
+    connection.account,
+  ];
+  return {
+    endpoint,
+    url: endpoint && URL.canParse(endpoint) ? undefined : url,
+    key: firstText(key ?? awsKeyIn(fields) ?? fromEnvironment(usual?.keyEnv)),
+    deployment: places.filter(isText).join(' ') || undefined,
+  };
+}
 
 export interface Identity {
   provider: string;
@@ -98,42 +107,36 @@ export interface Identity {
   facts: ModelFacts;
 }
 
-export function identityOf(given: BaseChatModel): Identity {
-  const configurable = asConfigurable(given);
-  const built = configurable && builtBy(configurable);
-  const model = built && '_llmType' in built ? built : given;
-  // After `bindTools` or `withConfig`, `initChatModel` builds its model only on the first call.
-  const unbuilt = model === given ? configurable?._defaultConfig : undefined;
-  const fields = (unbuilt ?? model) as Fields;
-  const name = firstText(fields.model, fields.modelName);
-  const type = unbuilt ? (fields.modelProvider ?? name ?? '') : model._llmType();
-  const known = providerSpelled(type);
-  const client = fields.clientConfig ?? fields.configuration;
-  const key = fields.azureOpenAIApiKey ?? client?.apiKey ?? fields.apiKey ?? fields.anthropicApiKey;
-  const { maxInputTokens, maxOutputTokens } = given.profile ?? {};
-  return {
-    provider: known?.name ?? (unbuilt && !fields.modelProvider ? model._llmType() : type),
-    model: name,
-    facts: {
-      endpoint: firstText(
-        ...ENDPOINT_FIELDS.map((field) => fields[field]),
-        client?.baseURL,
-        fields.clientOptions?.baseURL,
-        unbuilt && fromEnvironment(known?.endpointEnv),
-        known?.endpoint,
-      ),
-      // A key given as a function is a short-lived token, which would give the route a new id each time.
-      key: firstText(key ?? (unbuilt && fromEnvironment(known?.keyEnv))),
-      contextWindow: maxInputTokens,
-      maxOutputTokens,
-    },
-  };
+/** The identity of a chat or embedding model whose integration goes by `type`. */
+export function identityIn(model: object, type: string): Identity {
+  const fields = model as Fields;
+  const provider = fields.platform === 'gcp' ? 'google-vertex' : (providerSpelled(type)?.name ?? type);
+  return { provider, model: nameIn(fields), facts: factsIn(fields, provider, undefined) };
 }
 
-/** The model, or the one that `initChatModel` builds for it, ends each whole stream with a finish reason. */
+function identityOfUnbuilt(defaults: Fields, type: string): Identity {
+  const model = nameIn(defaults);
+  const known = providerSpelled(defaults.modelProvider ?? model ?? '');
+  const provider = known?.name ?? defaults.modelProvider ?? type;
+  return { provider, model, facts: factsIn(defaults, provider, known) };
+}
+
+export function identityOf(given: BaseChatModel): Identity {
+  const configurable = asConfigurable(given);
+  const model = configurable?.built && '_llmType' in configurable.built ? configurable.built : given;
+  const type = model._llmType();
+  // A chain shows its first model's fields, but is not that model. After `bindTools` or `withConfig`,
+  // `initChatModel` builds its model only on the first call.
+  const identity =
+    configurable && model === given
+      ? identityOfUnbuilt(configurable.defaults, type)
+      : identityIn(type === CHAIN_PROVIDER ? {} : model, type);
+  const { maxInputTokens: contextWindow, maxOutputTokens } = given.profile ?? {};
+  return { ...identity, facts: { ...identity.facts, contextWindow, maxOutputTokens } };
+}
+
+/** The chunks of the model, or of the one that `initChatModel` builds for it, end with a true finish reason. */
 export function sendsFinish(model: BaseChatModel): boolean {
-  if (!asConfigurable(model))
-    return isKnownIntegration(model) && !providerSpelled(model._llmType())?.dropsFinish;
-  const known = providerSpelled(identityOf(model).provider);
-  return known !== undefined && !known.dropsFinish;
+  const known = asConfigurable(model) ? providerSpelled(identityOf(model).provider) : integrationOf(model);
+  return known !== undefined && !known.hidesFinish;
 }

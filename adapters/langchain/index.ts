@@ -1,7 +1,6 @@
 export type { CallSettings } from '../arguments.ts';
 export { type FallbackChains, fallbackChains, type ProviderInput } from './chains.ts';
 export type { FallbackCallOptions, FallbackChatModel } from './chat-model.ts';
-export type { MemberInput } from './member.ts';
 export type { Child, DelegateOptions, SubagentToolOptions } from './subagent-tool.ts';
 export type { FallchainMetadata } from './types.ts';
-export { withFallbacks } from './with-fallbacks.ts';
+export { type MemberInput, withFallbacks } from './with-fallbacks.ts';

@@ -1,29 +1,20 @@
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { Runnable } from '@langchain/core/runnables';
-import { type Entry, FallchainError, type RouteSettings } from '../../src/index.ts';
-import { type Adopt, parseRouteSettings } from '../../src/internal.ts';
+import { type Entry, type Fallbacks, FallchainError, type RouteSettings } from '../../src/index.ts';
+import { type Adopt, CHAIN_PROVIDER } from '../../src/internal.ts';
 import { identityOf, sendsFinish } from './identity.ts';
-import { withoutRetries } from './no-retries.ts';
-import { isBinding, isChat, kindOf, mapModels, soleModel } from './structure.ts';
+import { addsOnlyDefaultOptions, missingInternals, withoutRetries } from './internals.ts';
+import { jsonFormatIn } from './json-format.ts';
+import { boundOptions, isBinding, isChat, kindOf, mapModels, soleModel, unbound } from './structure.ts';
 import type { Member, Options } from './types.ts';
-
-/** A model or other runnable, alone or with settings for its route. */
-export type MemberInput<Model> = Model | (RouteSettings & { model: Model });
 
 const ENTRY_POINTS = ['invoke', 'stream', 'generate', 'generatePrompt', '_streamIterator'] as const;
 
-/** OpenAI's base class overrides entry points only to add the bound options, which we add ourselves. */
 function overridesEntryPoint(model: object): boolean {
   if (model === BaseChatModel.prototype) return false;
-  const overrides = ENTRY_POINTS.some((name) => Object.hasOwn(model, name));
-  if (overrides && !Object.hasOwn(model, '_combineCallOptions')) return true;
+  if (ENTRY_POINTS.some((name) => Object.hasOwn(model, name)) && !addsOnlyDefaultOptions(model)) return true;
   const parent: object | null = Object.getPrototypeOf(model);
   return !parent || overridesEntryPoint(parent);
-}
-
-function boundOptions(runnable: Runnable): Options {
-  if (isBinding(runnable)) return { ...boundOptions(runnable.bound), ...runnable.config, ...runnable.kwargs };
-  return (runnable as { defaultOptions?: Options }).defaultOptions ?? {};
 }
 
 export function tagsOf(runnable: Runnable): string[] {
@@ -42,22 +33,58 @@ function needsOwnRun(runnable: Runnable, bound: Options): boolean {
   return Boolean(hooks) || model.verbose || version === 'v1' || overridesEntryPoint(model);
 }
 
-/** `view` may overlay each model further. */
-export function memberOf(source: Runnable, view?: (model: BaseChatModel) => BaseChatModel): Member {
-  const runnable = mapModels(source, (model) => (view ? view(withoutRetries(model)) : withoutRetries(model)));
-  const model = soleModel(runnable);
-  const bound = boundOptions(runnable);
-  const direct = isChat(runnable) && !needsOwnRun(runnable, bound) ? model : undefined;
-  return { source, runnable, model, direct, bound, sendsFinish: model !== undefined && sendsFinish(model) };
+function settingsOf(model: object | undefined): Options {
+  const { modelKwargs, invocationKwargs, tools, format, json, outputConfig, responseMimeType } = (model ??
+    {}) as Record<string, Options | undefined>;
+  return { tools, format, json, outputConfig, responseMimeType, ...modelKwargs, ...invocationKwargs };
 }
 
-const describe = (value: unknown): string =>
-  value instanceof Promise ? 'a promise; await it first' : value === null ? 'null' : typeof value;
+export function memberOf(source: Runnable): Member {
+  // The checks read the user's own objects, since a view hides what is defined on them.
+  const original = soleModel(source);
+  const bound = boundOptions(source);
+  const isDirect =
+    original &&
+    isChat(source) &&
+    !needsOwnRun(
+      mapModels(source, (each) => each),
+      bound,
+    );
+  const runnable = mapModels(source, withoutRetries);
+  const model = soleModel(runnable);
+  const settings = settingsOf(original);
+  return {
+    source,
+    runnable,
+    model,
+    direct: isDirect ? model : undefined,
+    bound,
+    settings,
+    format: jsonFormatIn(bound) ?? jsonFormatIn(settings),
+    sendsFinish: model !== undefined && sendsFinish(model),
+  };
+}
+
+/** The member, with a further view on each of its models. */
+export function viewOf(member: Member, view: (model: BaseChatModel) => BaseChatModel): Member {
+  const runnable = mapModels(member.runnable, view);
+  return { ...member, runnable, direct: member.direct && (unbound(runnable) as BaseChatModel) };
+}
+
+export const isEmbeddings = (value: unknown): boolean =>
+  typeof (value as { embedQuery?: unknown } | null | undefined)?.embedQuery === 'function';
+
+function describe(value: unknown): string {
+  if (Runnable.isRunnable(value)) return value.getName();
+  if (isEmbeddings(value)) return 'an embedding model';
+  return value instanceof Promise ? 'a promise; await it first' : value === null ? 'null' : typeof value;
+}
+
+export const wrongKind = (expected: string, found: unknown): FallchainError =>
+  new FallchainError('INVALID_CONFIG', `Expected a LangChain ${expected} but found ${describe(found)}.`);
 
 export function assertChat(value: unknown): asserts value is Runnable {
-  if (Runnable.isRunnable(value) && isChat(value)) return;
-  const found = Runnable.isRunnable(value) ? value.getName() : describe(value);
-  throw new FallchainError('INVALID_CONFIG', `Expected a LangChain chat model but found ${found}.`);
+  if (!Runnable.isRunnable(value) || !isChat(value)) throw wrongKind('chat model', value);
 }
 
 export const adoptRunnable: Adopt<Runnable, Member> = (runnable) => {
@@ -65,29 +92,36 @@ export const adoptRunnable: Adopt<Runnable, Member> = (runnable) => {
   return { target, facts: target.model ? identityOf(target.model).facts : {} };
 };
 
+const warned = new WeakSet<object>();
+
+/** Says once for each class that its integration no longer has the private members that the adapter uses. */
+export function warnIfChanged(model: BaseChatModel | undefined, fallbacks: Fallbacks): void {
+  if (!model || warned.has(model.constructor)) return;
+  warned.add(model.constructor);
+  const missing = missingInternals(model);
+  if (missing.length === 0) return;
+  fallbacks.logger.warn(
+    `this version of ${model.getName()} has no ${missing.join(', ')}. Its calls get no repairs, and a stream ` +
+      'of it that ends early is noticed only with requireFinish: true.',
+  );
+}
+
 const anonymousIds = new WeakMap<object, string>();
 
 /** Random, since a count would also make strangers in two processes share health through a store. */
-function anonymousId(runnable: Runnable): string {
-  const id = anonymousIds.get(runnable) ?? crypto.randomUUID();
-  anonymousIds.set(runnable, id);
+export function anonymousId(model: object): string {
+  const id = anonymousIds.get(model) ?? crypto.randomUUID();
+  anonymousIds.set(model, id);
   return id;
 }
 
-export function entryOf(input: MemberInput<Runnable>, settings?: RouteSettings): Entry {
-  if (!Runnable.isRunnable(input)) {
-    if (typeof input !== 'object' || input === null || !('model' in input)) {
-      throw new FallchainError(
-        'INVALID_CONFIG',
-        `Expected a LangChain runnable but found ${describe(input)}.`,
-      );
-    }
-    const { model, ...own } = input;
-    return entryOf(model, parseRouteSettings(own));
-  }
+export function entryOf(input: unknown, settings?: RouteSettings): Entry {
+  if (!Runnable.isRunnable(input)) throw wrongKind('runnable', input);
   const model = soleModel(input);
   const identity = model && identityOf(model);
   const entry = { ...settings, provider: identity?.provider ?? 'runnable', instance: input };
   if (identity?.model) return { ...entry, model: identity.model };
-  return { ...entry, model: input.getName(), id: settings?.id ?? anonymousId(input) };
+  // A chain goes by its first model's name, which may change, and this name is part of its stamp.
+  const name = identity?.provider === CHAIN_PROVIDER && model === input ? kindOf(input) : undefined;
+  return { ...entry, model: name ?? input.getName(), id: settings?.id ?? anonymousId(input) };
 }

@@ -1,10 +1,14 @@
 import type { ModelProfile } from '@langchain/core/language_models/profile';
-import { allRoutes } from '../../src/internal.ts';
-import type { MemberChain } from './types.ts';
+import { allRoutes, type Route } from '../../src/internal.ts';
+import type { Member, MemberChain } from './types.ts';
+
+export const firstRouteOf = (chain: MemberChain): Route<Member> | undefined =>
+  chain.binder.routeList(chain.spec().entries).routes[0];
 
 /** The smallest limits that members state, and only the abilities that all of them state. */
 export function sharedProfile(chain: MemberChain): ModelProfile {
-  const profiles = allRoutes(chain.binder, chain.spec()).map(
+  const routes = allRoutes(chain.binder, chain.spec());
+  const profiles = routes.map(
     ({ target, contextWindow, maxOutputTokens }): Record<string, unknown> => ({
       ...target.model?.profile,
       maxInputTokens: contextWindow,
@@ -18,5 +22,8 @@ export function sharedProfile(chain: MemberChain): ModelProfile {
     if (limits.length > 0) shared[key] = Math.min(...limits);
     else if (values.some((value) => typeof value === 'boolean')) shared[key] = values.every(Boolean);
   }
+  // Tools that are added within a conversation are written in one provider's own blocks.
+  if (shared.midConversationTools && new Set(routes.map(({ target }) => target.model?._llmType())).size > 1)
+    shared.midConversationTools = false;
   return shared;
 }

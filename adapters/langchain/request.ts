@@ -4,21 +4,48 @@ import {
   type Adjustments,
   type AttemptContext,
   addStamp,
+  allRoutes,
+  type CallPolicy,
   type Controls,
   type Credentials,
+  type Diagnosis,
+  diagnoseError,
   findCredentials,
   type Route,
   type Served,
+  writerOf,
 } from '../../src/internal.ts';
 import { callSettingsOf } from '../arguments.ts';
+import { optionsCanAct } from '../provider-tools.ts';
 import { adjust, canAdjust, controlsOf } from './controls.ts';
-import { headersIn, mergeOptions, withoutCredentialHeaders } from './headers.ts';
-import { changesModel, fitModel } from './history/model-view.ts';
+import { Gate } from './gate.ts';
+import { carriedBy, hasBodyCredentials, mergeOptions, permittedIn } from './headers.ts';
+import { fitModel } from './history/model-view.ts';
 import { withBareId } from './history/stamps.ts';
-import { MessagesView } from './history/view.ts';
-import { memberOf } from './member.ts';
-import type { FallchainMetadata, Member, Options } from './types.ts';
+import { continuingTurns, MessagesView } from './history/view.ts';
+import { isAdjustable, listenedTo } from './internals.ts';
+import { type JsonFormat, jsonFormatIn, withSchemaInPrompt } from './json-format.ts';
+import { viewOf } from './member.ts';
+import { overlay } from './overlay.ts';
+import { ReplyReader } from './replies.ts';
+import { type AttemptState, stateOf } from './state.ts';
+import type { FallchainMetadata, Member, MemberChain, Options } from './types.ts';
 import type { Variant } from './variants.ts';
+
+export type Attempt = AttemptContext<Member>;
+
+/** One call, as its caller made it. */
+export interface Call<Input> {
+  readonly chain: MemberChain;
+  readonly variant: Variant;
+  readonly input: Input;
+  /** The messages in the input, if it has any that can be seen. */
+  readonly messages: readonly BaseMessage[];
+  readonly options: Options;
+  readonly configurable: Options['configurable'];
+  /** The members are chat models, alone or with a schema, and not runnables that may do anything. */
+  readonly isModel: boolean;
+}
 
 /** All that one attempt sends. */
 export interface Prepared<Input> {
@@ -29,41 +56,74 @@ export interface Prepared<Input> {
 
 export type ModelView = (model: BaseChatModel) => BaseChatModel;
 
+/** Bedrock's integration adds cache points for any model, and only these take them. */
+const refusesCacheControl = ({ entry }: Route<Member>): boolean =>
+  entry.provider === 'amazon-bedrock' && !/claude|nova/.test(entry.model);
+
+const isRunning = (attempt: Attempt): boolean => !stateOf(attempt).failed && !attempt.signal?.aborted;
+
 /** What chat models and other runnables, plain and streamed, tell the walk alike. */
 export abstract class MemberRequest<Input> {
   readonly signal: AbortSignal | undefined;
   readonly scope: string | undefined;
+  readonly affinity: string | undefined;
+  readonly policy: CallPolicy | undefined;
+  readonly credentialProvider: string | undefined;
   readonly credentials: Credentials | undefined;
   readonly history: MessagesView;
-  protected readonly input: Input;
-  readonly #variant: Variant;
-  readonly #options: Options;
-  readonly #configurable: Options['configurable'];
+  protected readonly given: Call<Input>;
+  readonly #carriesFields: boolean;
+  readonly #format: JsonFormat | undefined;
+  #running: Attempt[] = [];
+  /** The errors that a member threw over a reply which had ended, and the readers of those replies. */
+  #afterReply: Map<unknown, ReplyReader> | undefined;
 
-  constructor(variant: Variant, input: Input, options: Options, configurable: Options['configurable']) {
-    const settings = callSettingsOf(configurable?.fallchain);
-    this.#configurable = configurable;
-    this.#variant = variant;
-    this.#options = options;
-    this.input = input;
-    this.history = new MessagesView(this.messagesIn(input), variant, options);
+  constructor(call: Call<Input>) {
+    const { options } = call;
+    const settings = callSettingsOf(call.configurable?.fallchain);
+    const carried = carriedBy(options);
+    this.given = call;
+    this.history = new MessagesView(call.messages, call.variant, options);
     this.signal = options.signal;
     this.scope = settings?.scope;
-    this.credentials = findCredentials(headersIn(options), settings?.credentialProvider);
+    this.affinity = settings?.affinity;
+    this.policy = settings?.policy;
+    this.credentialProvider = settings?.credentialProvider;
+    this.credentials = findCredentials(carried, settings?.credentialProvider);
+    this.#carriesFields = carried !== undefined;
+    this.#format = jsonFormatIn(options);
   }
 
-  misfit(route: Route<Member>): string | undefined {
-    const member = this.#variant(route);
-    return typeof member === 'string' ? member : undefined;
+  get prompt(): unknown {
+    return this.given.input;
+  }
+
+  get hasTools(): boolean {
+    return this.#someRoute(({ tools }) => Array.isArray(tools) && tools.length > 0);
+  }
+
+  get idempotent(): boolean {
+    return this.given.isModel && !this.#someRoute(optionsCanAct);
+  }
+
+  misfit(route: Route<Member>, sharesOrigin = true): string | undefined {
+    const member = this.given.variant(route);
+    if (typeof member === 'string') return member;
+    if (sharesOrigin) return undefined;
+    // What is bound to the member itself was written for it.
+    const carried = [this.given.options, this.given.variant.bound ?? {}];
+    return carried.some(hasBodyCredentials) ? "cannot be sent the request's credentials" : undefined;
   }
 
   controls(route: Route<Member>): Controls {
+    const member = this.#member(route);
     const own = route.entry.options;
-    return controlsOf(this.#member(route), own ? { ...this.#options, ...own } : this.#options);
+    const controls = controlsOf(member, own ? { ...this.given.options, ...own } : this.given.options);
+    return this.#formatFor(route)?.schema ? { ...controls, jsonSchema: true } : controls;
   }
 
   canAdjust(route: Route<Member>, change: Adjustments): boolean {
-    return canAdjust(this.#member(route), change);
+    return (this.given.isModel || !change.jsonMode) && canAdjust(this.#member(route), change);
   }
 
   /** LangGraph's interrupts and commands to a parent graph. */
@@ -71,40 +131,112 @@ export abstract class MemberRequest<Input> {
     return (error as { is_bubble_up?: boolean } | undefined)?.is_bubble_up === true;
   }
 
-  /** The one place where an attempt's member, input and options are built. */
-  protected prepare(attempt: AttemptContext<Member>, view?: ModelView): Prepared<Input> {
-    const { route, signal, adjustments, sendsCredentials } = attempt;
-    let member = this.#member(route);
-    // Code with no model in sight may read its input in any way.
-    const edits = member.model && attempt.fitting?.edits;
-    const messages = edits && this.history.fitted(edits);
-    if (adjustments || view || (edits && changesModel(edits))) {
-      member = memberOf(member.source, (model) => {
-        const adjusted = adjustments ? adjust(model, adjustments) : model;
-        const fitted = edits && messages ? fitModel(adjusted, edits, messages) : adjusted;
-        return view ? view(fitted) : fitted;
-      });
-    }
-    let options = withBareId(this.#options);
-    if (this.credentials && !sendsCredentials) options = withoutCredentialHeaders(options);
-    if (route.entry.options) options = mergeOptions(options, route.entry.options);
-    options = member.direct && this.callsDirectly ? mergeOptions(member.bound, options) : { ...options };
-    if (!member.direct) options.configurable ??= this.#configurable;
-    options.signal = signal;
-    options.maxRetries = 0;
-    return { member, input: messages ? this.history.asInput(this.input, messages) : this.input, options };
+  diagnose(error: unknown): Diagnosis {
+    const finish = this.#afterReply?.get(error)?.finish;
+    if (finish === 'filtered') return { code: 'CONTENT_FILTER' };
+    const diagnosis = diagnoseError(error);
+    if (diagnosis.code !== 'UNKNOWN' || !this.given.isModel) return diagnosis;
+    // The reply was whole, so it is the integration's parser that refused it.
+    if (finish) return finish === 'stop' ? { code: 'INVALID_OUTPUT' } : diagnosis;
+    // Anthropic's client lets the JSON parser's own error escape from a malformed reply.
+    return error instanceof SyntaxError ? { code: 'TRANSPORT' } : diagnosis;
   }
 
-  protected abstract messagesIn(input: Input): readonly BaseMessage[];
+  /** Notes that an attempt's member threw, and throws the same. */
+  protected fail(attempt: Attempt, error: unknown): never {
+    const state = stateOf(attempt);
+    state.failed = true;
+    if (state.reader?.finish) {
+      this.#afterReply ??= new Map();
+      this.#afterReply.set(error, state.reader);
+    }
+    throw error;
+  }
 
-  /** A direct call goes past the member's bindings, so their options must be passed with it. */
-  protected get callsDirectly(): boolean {
-    return false;
+  /** The same stream, with its failure noted. */
+  protected noting<Piece>(attempt: Attempt, source: AsyncIterator<Piece>): AsyncIterator<Piece> {
+    const fail = (error: unknown): never => this.fail(attempt, error);
+    return { next: () => source.next().catch(fail), return: source.return?.bind(source) };
+  }
+
+  /** The one place where an attempt's member, input and options are built. */
+  protected prepare(attempt: Attempt, view?: ModelView): Prepared<Input> {
+    const { route, adjustments, continuation } = attempt;
+    const { input, isModel } = this.given;
+    let member = this.#member(route);
+    const state = this.#begin(attempt, member);
+    // Code with no model in sight may read its input in any way.
+    let edits = member.model && attempt.fitting?.edits;
+    let messages = edits && this.history.fitted(edits, member);
+    if (adjustments?.jsonMode && state.format)
+      messages = withSchemaInPrompt(messages ?? this.history.messages, state.format);
+    if (continuation) {
+      const { dialect } = writerOf(this.history.clientOf(route), route);
+      edits ||= { dialect, foreign: [], dropCacheMarkers: false, pauseThinking: false };
+      messages = [...(messages ?? this.history.messages), ...continuingTurns(continuation, dialect, member)];
+    }
+    if (!member.model || isAdjustable(member.model)) {
+      const reader = new ReplyReader(attempt, isModel);
+      state.reader = reader;
+      member = viewOf(member, (model) => {
+        if (!isAdjustable(model)) return model;
+        const adjusted = adjustments ? adjust(model, adjustments) : model;
+        let seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
+        if (state.gate && model.callbacks)
+          seen = overlay(seen, { callbacks: state.gate.callbacks(model.callbacks) });
+        return view ? view(seen) : seen;
+      });
+    }
+    const options = this.#optionsFor(attempt, member);
+    return { member, input: messages ? this.history.asInput(input, messages) : input, options };
+  }
+
+  /** While attempts run side by side, the callbacks of each wait until one has won. */
+  #begin(attempt: Attempt, member: Member): AttemptState {
+    const state: AttemptState = {
+      reader: undefined,
+      gate: member.direct ? undefined : new Gate(),
+      format: this.#formatFor(attempt.route),
+      usage: undefined,
+      shown: undefined,
+      failed: false,
+    };
+    attempt.state = state;
+    if (this.#running.length > 0) this.#running = this.#running.filter(isRunning);
+    if (this.#running.push(attempt) > 1) for (const each of this.#running) stateOf(each).gate?.hold();
+    return state;
+  }
+
+  #optionsFor(attempt: Attempt, member: Member): Options {
+    const { route } = attempt;
+    let options = withBareId(this.given.options);
+    if (this.#carriesFields) options = permittedIn(options, attempt);
+    if (route.entry.options) options = mergeOptions(options, route.entry.options);
+    // A direct call goes past the member's bindings, so their options must be passed with it.
+    options = member.direct && this.given.isModel ? mergeOptions(member.bound, options) : { ...options };
+    if (!member.direct) options.configurable ??= this.given.configurable;
+    if (options.cache_control && refusesCacheControl(route)) options.cache_control = undefined;
+    options.signal = attempt.signal;
+    options.maxRetries = 0;
+    return options;
+  }
+
+  #formatFor(route: Route<Member>): JsonFormat | undefined {
+    const own = route.entry.options;
+    return (own && jsonFormatIn(own)) ?? this.#format ?? this.#member(route).format;
+  }
+
+  /** Whether the test holds for what any route of the chain would be sent. */
+  #someRoute(test: (options: Options) => boolean): boolean {
+    const { chain, variant, options } = this.given;
+    return allRoutes(chain.binder, chain.spec()).some(({ target, entry }) =>
+      test({ ...target.settings, ...target.bound, ...variant.bound, ...options, ...entry.options }),
+    );
   }
 
   /** The walk reaches only the routes that `misfit` let through. */
   #member(route: Route<Member>): Member {
-    return this.#variant(route) as Member;
+    return this.given.variant(route) as Member;
   }
 }
 

@@ -1,15 +1,16 @@
 import type { CallbackManager } from '@langchain/core/callbacks/manager';
+import type { BaseLanguageModelInput } from '@langchain/core/language_models/base';
 import { BaseMessage } from '@langchain/core/messages';
-import type { AttemptContext, CallRequest, ChunkSource, Route, StreamRequest } from '../../src/internal.ts';
-import { messagesIn } from './history/view.ts';
-import { guardStreams, TokenWatch } from './inner-models.ts';
-import { hasOutput } from './progress.ts';
-import { MemberRequest, type ModelView, type Prepared } from './request.ts';
+import { FallchainError } from '../../src/index.ts';
+import type { Answer, CallRequest, ChunkSource, Route, StreamRequest } from '../../src/internal.ts';
+import { messagesIn, messagesInPrompt } from './history/view.ts';
+import { holdingTokens, TokenWatch } from './inner-models.ts';
+import { hasOutput, noteGeneration } from './progress.ts';
+import { type Attempt, type Call, MemberRequest, type Prepared } from './request.ts';
+import { stateOf } from './state.ts';
 import { handlersOf, showsTokens } from './tracing.ts';
-import type { Member, MemberChain, Options } from './types.ts';
-import type { Variant } from './variants.ts';
-
-type Attempt = AttemptContext<Member>;
+import type { Member } from './types.ts';
+import { answerIn, forAccept } from './whole-answers.ts';
 
 export async function* once<Value>(value: Value): AsyncGenerator<Value> {
   yield value;
@@ -18,40 +19,48 @@ export async function* once<Value>(value: Value): AsyncGenerator<Value> {
 const isBlank = (piece: unknown): boolean =>
   piece === '' || (BaseMessage.isInstance(piece) && !hasOutput(piece));
 
-/** A call to members that are not chat models, each under a run of its own. */
-export class RunnableRequest
-  extends MemberRequest<unknown>
-  implements CallRequest<Member, unknown>, StreamRequest<Member, unknown>
-{
+/** Structured output with `includeRaw`. */
+interface WithRaw {
+  raw: BaseMessage;
+  parsed?: unknown;
+}
+
+const hasRaw = (value: unknown): value is WithRaw =>
+  BaseMessage.isInstance((value as WithRaw | undefined)?.raw);
+
+export type RunnableCall = Pick<Call<unknown>, 'chain' | 'variant' | 'input' | 'options' | 'isModel'>;
+
+/** A call to members that are not plain chat models, each under a run of its own. */
+abstract class RunnableRequest<Whole> extends MemberRequest<unknown> {
   /** The failure of a model whose first tokens a reader has seen. Nothing may follow them. */
   cut: { error: unknown } | undefined;
   readonly #watch: TokenWatch | undefined;
-  readonly #holdsTokens: boolean;
 
-  constructor(chain: MemberChain, variant: Variant, input: unknown, config: Options) {
-    const watch = handlersOf(config.callbacks).some(showsTokens) ? new TokenWatch() : undefined;
-    const callbacks = watch && (config.callbacks as CallbackManager).copy([watch]);
-    super(variant, input, callbacks ? { ...config, callbacks } : config, config.configurable);
+  constructor(call: RunnableCall) {
+    const { input, options, isModel } = call;
+    const watch = handlersOf(options.callbacks).some(showsTokens) ? new TokenWatch() : undefined;
+    const callbacks = watch && (options.callbacks as CallbackManager).copy([watch]);
+    super({
+      ...call,
+      messages: isModel ? messagesInPrompt(input as BaseLanguageModelInput) : messagesIn(input),
+      options: callbacks ? { ...options, callbacks } : options,
+      configurable: options.configurable,
+    });
     this.#watch = watch;
-    this.#holdsTokens = watch !== undefined && chain.fallbacks.config.policy.commit === 'complete';
   }
 
-  call(attempt: Attempt): Promise<unknown> {
-    const { member, input, options } = this.#prepare(attempt, this.#watch !== undefined);
-    return member.runnable.invoke(input, options);
+  override get idempotent(): boolean {
+    return !this.#watch?.unfinished.size && super.idempotent;
   }
 
-  open(attempt: Attempt): ChunkSource<unknown> {
-    const { member, input, options } = this.#prepare(attempt, true);
-    return member.runnable.transform(once(input), options) as AsyncIterator<unknown>;
+  observe(piece: unknown, attempt: Attempt): void {
+    attempt.signs.output ||= !isBlank(piece);
+    if (this.given.isModel && hasRaw(piece) && !stateOf(attempt).reader?.heard)
+      noteGeneration({ message: piece.raw }, attempt, true);
   }
 
-  observe(piece: unknown, { signs }: Attempt): void {
-    signs.output ||= !isBlank(piece);
-  }
-
-  override misfit(route: Route<Member>): string | undefined {
-    return this.cut ? 'part of an answer has been shown' : super.misfit(route);
+  override misfit(route: Route<Member>, sharesOrigin: boolean): string | undefined {
+    return this.cut ? 'part of an answer has been shown' : super.misfit(route, sharesOrigin);
   }
 
   /** The walk asks this of every failure, which makes it the moment to see whether one cut an answer. */
@@ -60,23 +69,90 @@ export class RunnableRequest
     return super.isControlFlow(error);
   }
 
-  protected messagesIn(input: unknown): readonly BaseMessage[] {
-    return messagesIn(input);
+  /** Some parsers give nothing for an answer that they refuse, and `includeRaw` turns a refusal into null. */
+  findDefect(whole: Whole): string | undefined {
+    if (!this.given.isModel) return undefined;
+    const pieces = this.piecesOf(whole);
+    const includesRaw = pieces.some(hasRaw);
+    return pieces.some((piece) => (includesRaw ? (piece as WithRaw).parsed : piece) != null)
+      ? undefined
+      : 'it does not follow the schema';
   }
 
-  #prepare(attempt: Attempt, streams: boolean): Prepared<unknown> {
+  /** A result that is neither a message nor text is read as its JSON. */
+  readAnswer(whole: Whole): Omit<Answer, 'route'> {
+    const pieces = this.piecesOf(whole);
+    const messages = pieces
+      .map((piece) => (hasRaw(piece) ? piece.raw : piece))
+      .filter(BaseMessage.isInstance);
+    if (messages.length > 0) return forAccept(answerIn(messages), whole);
+    const text = pieces.every((piece) => typeof piece === 'string')
+      ? pieces.join('')
+      : JSON.stringify(pieces.at(-1));
+    return { text: text ?? '', toolCalls: [], raw: whole };
+  }
+
+  protected abstract piecesOf(whole: Whole): readonly unknown[];
+
+  protected prepareRun(attempt: Attempt): Prepared<unknown> {
     // Under `retries` the walk comes back to the same route.
     if (this.cut) throw this.cut.error;
+    const { chain, isModel } = this.given;
     // Nothing is a proper result of a parser or a lambda, so it never counts as an empty answer.
-    attempt.signs.finish = 'limit';
-    return this.prepare(attempt, streams ? this.#viewFor(attempt.route) : undefined);
+    if (!isModel) attempt.signs.finish = 'limit';
+    const commit = this.policy?.commit ?? chain.spec().policy?.commit ?? chain.fallbacks.config.policy.commit;
+    const holds = this.#watch !== undefined && commit === 'complete';
+    const call = this.prepare(
+      attempt,
+      holds ? (model) => holdingTokens(model, attempt.route.name) : undefined,
+    );
+    const { gate } = stateOf(attempt);
+    // Only models ever run side by side.
+    if (isModel && gate && call.options.callbacks)
+      call.options.callbacks = gate.callbacks(call.options.callbacks);
+    return call;
+  }
+}
+
+export class InvokeRequest extends RunnableRequest<unknown> implements CallRequest<Member, unknown> {
+  async call(attempt: Attempt): Promise<unknown> {
+    const { member, input, options } = this.prepareRun(attempt);
+    try {
+      return await member.runnable.invoke(input, options);
+    } catch (error) {
+      return this.fail(attempt, error);
+    }
   }
 
-  #viewFor({ target, entry, name }: Route<Member>): ModelView | undefined {
-    const holds = this.#holdsTokens;
-    const requiresFinish = entry.requireFinish ?? target.sendsFinish;
-    return requiresFinish || holds
-      ? (model) => guardStreams(model, { route: name, requiresFinish, holds })
-      : undefined;
+  protected piecesOf(result: unknown): unknown[] {
+    return [result];
   }
+}
+
+export class TransformRequest
+  extends RunnableRequest<readonly unknown[]>
+  implements StreamRequest<Member, unknown>
+{
+  open(attempt: Attempt): ChunkSource<unknown> {
+    const { member, input, options } = this.prepareRun(attempt);
+    const pieces = member.runnable.transform(once(input), options);
+    return this.noting(attempt, this.given.isModel ? parsedPieces(pieces, attempt) : pieces);
+  }
+
+  protected piecesOf(pieces: readonly unknown[]): readonly unknown[] {
+    return pieces;
+  }
+}
+
+/** A streaming parser passes over what is not JSON, so an answer in prose gives no piece at all. */
+async function* parsedPieces(
+  pieces: AsyncIterable<unknown>,
+  { signs, route }: Attempt,
+): AsyncGenerator<unknown> {
+  yield* pieces;
+  if (!signs.output && (signs.finish ?? 'stop') === 'stop')
+    throw new FallchainError(
+      'INVALID_OUTPUT' as never,
+      `${route.name} gave an answer that does not follow the schema.`,
+    );
 }

@@ -7,7 +7,8 @@ import { stampResponseId } from './history/stamps.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
 import { copyWith } from './overlay.ts';
 import { metadataOf } from './request.ts';
-import { once, RunnableRequest } from './runnable-request.ts';
+import { InvokeRequest, once, type RunnableCall, TransformRequest } from './runnable-request.ts';
+import { stateOf } from './state.ts';
 import type { Member, MemberChain, Options } from './types.ts';
 import type { Variant } from './variants.ts';
 
@@ -44,7 +45,7 @@ function marker<Output>(served: Served<Member>): (output: unknown) => Output {
 }
 
 /** The walk would name an earlier failure, but a reader who saw part of an answer needs to know what cut it. */
-function surfaced(error: unknown, { cut }: RunnableRequest): unknown {
+function surfaced(error: unknown, { cut }: InvokeRequest | TransformRequest): unknown {
   if (!cut || cut.error === error) return error;
   attachAttempts(cut.error, attemptsOf(error));
   return cut.error;
@@ -62,11 +63,14 @@ export class FallbackRunnable<Input, Output> extends Runnable<Input, Output> {
   lc_namespace = ['fallchain'];
   readonly #chain: MemberChain;
   readonly #variant: Variant;
+  readonly #isModel: boolean;
 
-  constructor(chain: MemberChain, variant: Variant) {
+  /** `isModel` says that each member is a chat model with a schema. */
+  constructor(chain: MemberChain, variant: Variant, isModel = false) {
     super({});
     this.#chain = chain;
     this.#variant = variant;
+    this.#isModel = isModel;
     chainsOfWrappers.set(this, chain);
   }
 
@@ -98,10 +102,15 @@ export class FallbackRunnable<Input, Output> extends Runnable<Input, Output> {
     return cancellingOnReturn(chunks, slot);
   }
 
+  #call(input: Input, options: Options): RunnableCall {
+    return { chain: this.#chain, variant: this.#variant, input, options, isModel: this.#isModel };
+  }
+
   async #invoke(input: Input, config: Options): Promise<Output> {
-    const request = new RunnableRequest(this.#chain, this.#variant, input, config);
+    const request = new InvokeRequest(this.#call(input, config));
     try {
       const served = await walkCall(this.#chain, request);
+      await stateOf(served.attempt).gate?.release();
       return marker<Output>(served)(served.result);
     } catch (error) {
       throw surfaced(error, request);
@@ -109,11 +118,13 @@ export class FallbackRunnable<Input, Output> extends Runnable<Input, Output> {
   }
 
   async *#stream(input: Input, config: Options, slot: WalkSlot): AsyncGenerator<Output> {
-    const request = new RunnableRequest(this.#chain, this.#variant, input, config);
+    const request = new TransformRequest(this.#call(input, config));
     const walk = new StreamWalk(this.#chain, request);
     slot.walk = walk;
     try {
-      const mark = marker<Output>(await walk.open());
+      const served = await walk.open();
+      await stateOf(served.attempt).gate?.release();
+      const mark = marker<Output>(served);
       for await (const chunk of walk) yield mark(chunk);
     } catch (error) {
       throw surfaced(error, request);

@@ -1,14 +1,8 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Runnable, RunnableBinding, RunnableSequence } from '@langchain/core/runnables';
+import { asConfigurable, defaultOptionsOf } from './internals.ts';
 import { overlay } from './overlay.ts';
-
-/** The model that `initChatModel` returns. */
-export interface ConfigurableModel {
-  _defaultConfig: Record<string, unknown>;
-  _configurableFields: string[] | 'any';
-  _queuedMethodOperations: Record<string, unknown>;
-  _modelInstanceCache: Map<string, BaseChatModel>;
-}
+import type { Options } from './types.ts';
 
 export type Binding = RunnableBinding<unknown, unknown>;
 
@@ -22,28 +16,21 @@ export const isBinding = (runnable: Runnable): runnable is Binding =>
 export const isChatModel = (runnable: object): runnable is BaseChatModel =>
   (runnable as Partial<BaseChatModel>)._modelType?.() === 'base_chat_model';
 
-export const asConfigurable = (runnable: object): ConfigurableModel | undefined =>
-  '_queuedMethodOperations' in runnable ? (runnable as ConfigurableModel) : undefined;
-
 export const unbound = (runnable: Runnable): Runnable =>
   isBinding(runnable) ? unbound(runnable.bound) : runnable;
 
 /** Takes messages and gives one, whatever options are bound to it. */
 export function isChat(runnable: Runnable): boolean {
   const inner = unbound(runnable);
-  return isChatModel(inner) && !asConfigurable(inner)?._queuedMethodOperations.withStructuredOutput;
+  return isChatModel(inner) && !asConfigurable(inner)?.queued.includes('withStructuredOutput');
 }
 
-/** The model that `initChatModel` built from its defaults, if it has built it yet. */
-export const builtBy = (model: ConfigurableModel): BaseChatModel | undefined =>
-  model._modelInstanceCache.get('{}');
-
+/** The model that `initChatModel` built, in its place, if it will never build another. */
 function settled(model: BaseChatModel): BaseChatModel {
   const configurable = asConfigurable(model);
-  if (!configurable) return model;
-  const varies = configurable._configurableFields.length > 0;
-  const hasQueue = Object.keys(configurable._queuedMethodOperations).length > 0;
-  return varies || hasQueue ? model : (builtBy(configurable) ?? model);
+  return !configurable || configurable.varies || configurable.queued.length > 0
+    ? model
+    : (configurable.built ?? model);
 }
 
 function partsOf(runnable: Runnable): Record<string, Runnable> | undefined {
@@ -73,4 +60,12 @@ export function soleModel(runnable: Runnable): BaseChatModel | undefined {
     return model;
   });
   return models.length === 1 ? models[0] : undefined;
+}
+
+/** The call options that are bound to the chat model inside a runnable. */
+export function boundOptions(runnable: Runnable): Options {
+  if (isBinding(runnable)) return { ...boundOptions(runnable.bound), ...runnable.config, ...runnable.kwargs };
+  if (isChatModel(runnable)) return defaultOptionsOf(runnable) ?? {};
+  const part = Object.values(partsOf(runnable) ?? {}).find(soleModel);
+  return part ? boundOptions(part) : {};
 }

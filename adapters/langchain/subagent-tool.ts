@@ -9,9 +9,10 @@ import {
   type SubagentOptions,
   TASK_DESCRIPTION,
 } from '../../src/internal.ts';
+import { readFinishReason } from '../finish-reasons.ts';
 import { type ChildOn, type DispatchFrom, unfinished } from '../subagents.ts';
 import type { FallbackChatModel } from './chat-model.ts';
-import { finishIn } from './progress.ts';
+import { finishReasonIn } from './progress.ts';
 import { showsTokens } from './tracing.ts';
 
 export type Child = ChildOn<FallbackChatModel>;
@@ -68,7 +69,7 @@ async function runChild(
       agent.invoke({ messages: [{ role: 'user', content: task }] }, config),
     );
     const message = messages.at(-1) as BaseMessage;
-    const finish = finishIn({ message });
+    const finish = readFinishReason(finishReasonIn({ message }));
     if (finish === 'limit') return unfinished(message.text, 'length');
     return finish === 'filtered' ? unfinished(message.text, 'content-filter') : message.text;
   } catch (error) {

@@ -1,28 +1,33 @@
-import {
-  BaseCallbackHandler,
-  callbackHandlerPrefersChatModelStreamEvents,
-  callbackHandlerPrefersStreaming,
-} from '@langchain/core/callbacks/base';
+import { BaseCallbackHandler } from '@langchain/core/callbacks/base';
 import type { CallbackManagerForLLMRun, Callbacks } from '@langchain/core/callbacks/manager';
+import type { LangSmithParams } from '@langchain/core/language_models/chat_models';
 import type { ChatGenerationChunk } from '@langchain/core/outputs';
-import type { Run } from '@langchain/core/tracers/base';
-import type { Served } from '../../src/internal.ts';
-import { isKnownIntegration } from './identity.ts';
-import type { Member } from './types.ts';
+import type { Route } from '../../src/internal.ts';
+import { asConfigurable, metadataOfRun } from './internals.ts';
+import type { Member, Options } from './types.ts';
 
 export const handlersOf = (callbacks: Callbacks | undefined): BaseCallbackHandler[] =>
   (Array.isArray(callbacks) ? (callbacks as BaseCallbackHandler[]) : callbacks?.handlers) ?? [];
 
+type Reader = BaseCallbackHandler & {
+  lc_prefer_streaming?: boolean;
+  lc_prefer_chat_model_stream_events?: boolean;
+};
+
+export const readsEvents = (handler: Reader): boolean => handler.lc_prefer_chat_model_stream_events === true;
+
 /** The handler passes tokens on to someone who is reading them now, as LangGraph's and `streamEvents`' do. */
-export const showsTokens = (handler: BaseCallbackHandler): boolean =>
-  Boolean(callbackHandlerPrefersStreaming(handler) || callbackHandlerPrefersChatModelStreamEvents(handler));
+export const showsTokens = (handler: Reader): boolean =>
+  handler.lc_prefer_streaming === true || readsEvents(handler);
+
+export const TRACER_NAME = 'langchain_tracer';
 
 /**
  * With LangSmith turned on by the environment, LangChain adds its tracer to each run that has no handler of this
  * name. A member's own run would then be traced, and priced, beside the chain's.
  */
 export const NO_TRACER: BaseCallbackHandler = Object.assign(BaseCallbackHandler.fromMethods({}), {
-  name: 'langchain_tracer',
+  name: TRACER_NAME,
   awaitHandlers: true,
   updateFromRunTree(): void {},
   getRunTreeWithTracingConfig(): void {},
@@ -43,31 +48,38 @@ export interface OpenRun {
   readonly handlers: readonly BaseCallbackHandler[];
 }
 
-/** The name by which the integration's own runs go, whatever the config calls its provider. */
-function tracedProvider({ model }: Member): string | undefined {
-  try {
-    return model && isKnownIntegration(model) ? model.getLsParams({}).ls_provider : undefined;
-  } catch {
-    // Some integrations validate a whole request here.
-    return undefined;
+/** Learns the id of a run for the event path, which is given no run manager. */
+export class RunFinder extends BaseCallbackHandler implements OpenRun {
+  readonly name = 'FallchainRunFinder';
+  override awaitHandlers = true;
+  readonly handlers: readonly BaseCallbackHandler[];
+  runId: string | undefined;
+
+  constructor(handlers: readonly BaseCallbackHandler[]) {
+    super();
+    this.handlers = handlers;
+  }
+
+  override handleChatModelStart(_model: unknown, _messages: unknown, runId: string): void {
+    this.runId = runId;
   }
 }
 
-/** A run starts before anyone knows who will answer. Tracers price it by these keys when it ends. */
-export function nameRun(run: OpenRun | undefined, { attempt, chainId }: Served<Member>): void {
-  if (!run?.runId) return;
-  const { entry, target, name } = attempt.route;
-  const named = {
-    ls_provider: tracedProvider(target) ?? entry.provider,
-    ls_model_name: entry.model,
-    fallchain_chain: chainId,
-    fallchain_route: name,
-  };
-  // A run manager hands this protected field to handlers with each token.
-  const { metadata } = run as { metadata?: object };
-  if (metadata) Object.assign(metadata, named);
-  for (const handler of run.handlers) {
-    const traced = (handler as { getRunById?(id: string): Run | undefined }).getRunById?.(run.runId);
-    if (traced?.extra?.metadata) Object.assign(traced.extra.metadata, named);
+/** What the route's own run would tell tracers, which price a run by these keys. */
+export function lsParamsOf({ target: { model }, entry }: Route<Member>, options: Options): LangSmithParams {
+  const named = { ls_model_type: 'chat', ls_provider: entry.provider, ls_model_name: entry.model } as const;
+  try {
+    return model && !asConfigurable(model) ? Object.assign(named, model.getLsParams(options)) : named;
+  } catch {
+    // Some integrations validate a whole request here.
+    return named;
   }
+}
+
+/** A run starts under the first route's name, before anyone knows who will answer. */
+export function nameRun(run: OpenRun | undefined, chainId: string, route: Route<Member>): void {
+  if (!run?.runId) return;
+  const { ls_stop, ...params } = lsParamsOf(route, route.target.bound);
+  const named = { ...params, fallchain_chain: chainId, fallchain_route: route.name };
+  for (const metadata of metadataOfRun(run)) if (metadata) Object.assign(metadata, named);
 }

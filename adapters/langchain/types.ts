@@ -2,6 +2,7 @@ import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
 import type { Runnable, RunnableConfig } from '@langchain/core/runnables';
 import type { AttemptRecord } from '../../src/index.ts';
 import type { Chain, Controls } from '../../src/internal.ts';
+import type { JsonFormat } from './json-format.ts';
 
 /** A call's options: LangChain's config keys beside each integration's own. */
 export type Options = RunnableConfig & Record<string, unknown>;
@@ -20,6 +21,10 @@ export interface Member {
   readonly bound: Options;
   /** The model comes from an integration that is known to end each stream with a finish reason. */
   readonly sendsFinish: boolean;
+  /** The request settings that are fields of the model, not options bound to it. */
+  readonly settings: Options;
+  /** The JSON that the member asks for by its fields or bound options. */
+  readonly format: JsonFormat | undefined;
   /** What the model sends when a call changes nothing. Filled in on first use. */
   controls?: Controls;
 }

@@ -7,7 +7,11 @@ import { isChatModel, mapModels } from './structure.ts';
 import type { Member, Options } from './types.ts';
 
 /** What a wrapper calls for a route: its member with tools or a schema bound, or why it can have none. */
-export type Variant = (route: Route<Member>) => Member | string;
+export interface Variant {
+  (route: Route<Member>): Member | string;
+  /** The tools and options that the caller bound to the whole chain. */
+  readonly bound?: Options | undefined;
+}
 
 export const asGiven: Variant = (route) => route.target;
 
@@ -28,8 +32,12 @@ function lazily(lack: string, build: (route: Route<Member>) => Runnable): Varian
   };
 }
 
+/** A LangChain tool may stand for one that the provider defines. */
+const definitionOf = (tool: BindToolsInput): unknown =>
+  (tool as { extras?: { providerToolDefinition?: unknown } } | null)?.extras?.providerToolDefinition ?? tool;
+
 export function withTools(tools: BindToolsInput[], options: Options): Variant {
-  return lazily('cannot bind the tools', ({ target }) =>
+  const variant = lazily('cannot bind the tools', ({ target }) =>
     mapModels(target.source, (model) => {
       if (model.bindTools) return model.bindTools(tools, options);
       // Agents bind an empty list when they have no tools.
@@ -37,6 +45,7 @@ export function withTools(tools: BindToolsInput[], options: Options): Variant {
       throw new Error('it has no bindTools');
     }),
   );
+  return Object.assign(variant, { bound: { ...options, tools: tools.map(definitionOf) } });
 }
 
 type Schema = Parameters<BaseChatModel['withStructuredOutput']>[0];
@@ -56,10 +65,11 @@ export function withSchema(
       return model.withStructuredOutput(schema, { name: config?.name, includeRaw: config?.includeRaw });
     }
   };
-  return lazily('has no structured output', (route) => {
+  const variant = lazily('has no structured output', (route) => {
     // Tools in a binding around the model would replace the tool that carries the schema.
     const bound = base(route);
     const { source } = typeof bound !== 'string' && isChatModel(bound.source) ? bound : route.target;
     return mapModels(source, structured);
   });
+  return Object.assign(variant, { bound: base.bound });
 }

@@ -131,7 +131,7 @@ test.each([
   mock.script({ top: badKey() });
   const { chains } = setUp();
   const parent = makeParent(chains);
-  await (parent.model ?? parent).invoke('Go.');
+  await (parent.invoke ? parent : parent.model).invoke('Go.');
   await runChild(chains.delegate({ parent }));
   expect(called()).toEqual(['top', 'backup', 'backup']);
   expect(mock.requests().at(-1).rawBody).not.toContain('weather');

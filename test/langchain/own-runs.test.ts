@@ -44,9 +44,7 @@ describe('with LangSmith turned on by the environment', () => {
     const fields = { callbacks: [{ handleLLMEnd }] };
     await call(withFallbacks(gpt('first', fields), [gpt('second', fields)], quiet));
     await awaitAllCallbacks();
-    expect(runs.filter((run) => run.run_type === 'llm').map(({ name }) => name)).toEqual([
-      'FallbackChatModel',
-    ]);
+    expect(runs.filter((run) => run.run_type === 'llm').map(({ name }) => name)).toEqual(['ChatOpenAI']);
     expect([roots().length, handleLLMEnd.mock.calls.length]).toEqual([1, 1]);
   });
 

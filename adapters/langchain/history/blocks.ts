@@ -11,6 +11,19 @@ export interface Block {
 const NO_BLOCKS: readonly Block[] = [];
 const MEDIA_BLOCKS: readonly unknown[] = ['image', 'audio', 'video', 'file', 'inlineData'];
 
+export const isText = ({ type }: Block): boolean =>
+  type === 'text' || type === 'text_delta' || type === 'output_text';
+
+const REASONING_BLOCKS: readonly unknown[] = [
+  'thinking',
+  'reasoning',
+  'reasoning_content',
+  'redacted_thinking',
+];
+
+export const isReasoning = (block: Block): boolean =>
+  REASONING_BLOCKS.includes(block.type) || block.thought === true;
+
 export const blocksOf = ({ content }: BaseMessage): readonly Block[] =>
   Array.isArray(content) ? content : NO_BLOCKS;
 

@@ -1,18 +1,14 @@
 import type { Client } from '../../../src/internal.ts';
 import { identityOf } from '../identity.ts';
-import { asConfigurable, builtBy } from '../structure.ts';
+import { asConfigurable, usesResponsesApi } from '../internals.ts';
 import type { Member, Options } from '../types.ts';
 
-interface OpenAiModel {
-  _useResponsesApi?(options: Options): boolean;
-  _defaultConfig?: { useResponsesApi?: boolean };
-  lc_id: string[];
-}
-
 const RESPONSES: Client = { wire: 'responses' };
+const ANTHROPIC: Client = { wire: 'anthropic' };
 const BY_PROVIDER: ReadonlyMap<string, Client> = new Map([
-  ['anthropic', { wire: 'anthropic' }],
+  ['anthropic', ANTHROPIC],
   ['google', { wire: 'gemini' }],
+  ['google-vertex', { wire: 'gemini' }],
   ['deepseek', { wire: 'chat', vendor: 'deepseek' }],
   ['mistral', { wire: 'chat', vendor: 'mistral' }],
 ]);
@@ -26,12 +22,14 @@ function clientAsBound({ model, bound }: Member): Client {
   const identity = model && identityOf(model);
   if (!model || !identity?.model) return UNNAMED;
   const configurable = asConfigurable(model);
-  const built = ((configurable && builtBy(configurable)) ?? model) as unknown as OpenAiModel;
+  const built = configurable?.built ?? model;
   const usesResponses =
-    built._useResponsesApi?.(bound) ??
-    built._defaultConfig?.useResponsesApi ??
+    usesResponsesApi(built, bound) ??
+    asConfigurable(built)?.defaults.useResponsesApi ??
     built.lc_id.at(-1)?.endsWith('Responses');
-  return usesResponses ? RESPONSES : (BY_PROVIDER.get(identity.provider) ?? CHAT);
+  if (usesResponses) return RESPONSES;
+  if (identity.provider === 'google-vertex' && identity.model.startsWith('claude')) return ANTHROPIC;
+  return BY_PROVIDER.get(identity.provider) ?? CHAT;
 }
 
 /** `ChatOpenAI` picks its API for each call, from its tools and options. */
@@ -41,6 +39,5 @@ export function clientOf(member: Member, options: Options): Client {
     client = clientAsBound(member);
     known.set(member, client);
   }
-  const model = member.model as unknown as OpenAiModel | undefined;
-  return client === CHAT && model?._useResponsesApi?.(options) ? RESPONSES : client;
+  return client === CHAT && member.model && usesResponsesApi(member.model, options) ? RESPONSES : client;
 }

@@ -5,11 +5,13 @@ import {
   type ToolCall,
   type ToolMessage,
 } from '@langchain/core/messages';
+import { SKIP_SIGNATURE } from '../../../src/history/dialects.ts';
 import {
   ATTACHMENTS_LABEL,
   blockText,
   CACHE_MARKER,
   type Dialect,
+  MIXED,
   OTHER_TURN,
   REASONING_FIELDS,
   type Shapes,
@@ -18,15 +20,16 @@ import {
   withoutCacheMarkers,
 } from '../../../src/internal.ts';
 import { copyWith } from '../overlay.ts';
-import { asAttachment, attachmentsOf, type Block, blocksOf, hostedItemsOf } from './blocks.ts';
+import {
+  asAttachment,
+  attachmentsOf,
+  type Block,
+  blocksOf,
+  hostedItemsOf,
+  isReasoning,
+  isText,
+} from './blocks.ts';
 
-const TEXT_BLOCKS: readonly unknown[] = ['text', 'text_delta', 'output_text'];
-const REASONING_BLOCKS: readonly unknown[] = [
-  'thinking',
-  'reasoning',
-  'reasoning_content',
-  'redacted_thinking',
-];
 /** These repeat `tool_calls`. */
 const CALL_BLOCKS: readonly unknown[] = [
   'tool_use',
@@ -40,15 +43,18 @@ const CALL_BLOCKS: readonly unknown[] = [
 const SEALED_KWARGS = [
   'reasoning',
   'audio',
+  'signatures',
   '__openai_function_call_ids__',
   '__gemini_function_call_thought_signatures__',
 ];
 
-export const stampOf = (message: BaseMessage): string | undefined =>
-  (message.response_metadata as { fallchain?: { stamp?: string } } | undefined)?.fallchain?.stamp;
-
-const isReasoning = (block: Block): boolean =>
-  REASONING_BLOCKS.includes(block.type) || block.thought === true;
+/** Joined chunks keep the stamp of the route that began a turn, so one that another route finished is marked. */
+export function stampOf({ response_metadata }: BaseMessage): string | undefined {
+  const metadata = response_metadata as
+    | { fallchain?: { stamp?: string }; fallchain_resumed?: true }
+    | undefined;
+  return metadata?.fallchain_resumed ? MIXED : metadata?.fallchain?.stamp;
+}
 
 function thoughtOf(block: Block): string {
   const thought = block.thinking ?? block.reasoning ?? block.text;
@@ -103,7 +109,7 @@ export function turnOf(message: BaseMessage): Turn {
 function readable(block: Block): Block | undefined {
   if (isReasoning(block) || CALL_BLOCKS.includes(block.type) || 'functionCall' in block) return undefined;
   if (asAttachment(block)) return undefined;
-  const words = TEXT_BLOCKS.includes(block.type) ? block.text : (block.refusal as string | undefined);
+  const words = isText(block) ? block.text : (block.refusal as string | undefined);
   const text = words ?? blockText(block);
   if (text === '') return undefined;
   return block[CACHE_MARKER]
@@ -159,6 +165,19 @@ function unmarked(message: BaseMessage): BaseMessage {
   return content === blocks ? message : copyWith(message, { content });
 }
 
+/** Google's second integration throws on a thinking block, and adds no stand-in signature by itself. */
+function assistantForVertex(
+  ...[message, ids, dialect]: Parameters<typeof assistant>
+): BaseMessage | undefined {
+  const made = assistant(message, ids, { ...dialect, reasoning: 'drop' }) as AIMessage | undefined;
+  if (!made?.tool_calls?.length) return made;
+  const textParts = typeof made.content === 'string' ? Number(made.content !== '') : made.content.length;
+  // It wants one for each part.
+  const parts = Array.from({ length: textParts + made.tool_calls.length }, (_, at) => at);
+  made.additional_kwargs.signatures = parts.map((at) => (at === textParts ? SKIP_SIGNATURE : ''));
+  return made;
+}
+
 export const shapes: Shapes<BaseMessage> = {
   roleOf,
   assistant,
@@ -167,3 +186,5 @@ export const shapes: Shapes<BaseMessage> = {
   withoutCacheMarkers: unmarked,
   saying: (text) => new AIMessage(text),
 };
+
+export const vertexShapes: Shapes<BaseMessage> = { ...shapes, assistant: assistantForVertex };

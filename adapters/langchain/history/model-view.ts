@@ -1,15 +1,14 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { AIMessage, BaseMessage } from '@langchain/core/messages';
 import {
+  asksForBudget,
   type Dialect,
   type HistoryEdits,
   REASONING_FIELDS,
   signedContent,
   withoutThinkingBudget,
 } from '../../../src/internal.ts';
-import { withParams } from '../controls.ts';
-import { isAdjustable } from '../identity.ts';
-import { overlaySenders } from '../no-retries.ts';
+import { hasOpenAiClient, isAdjustable, withParams, withSentMessages } from '../internals.ts';
 import { reasoningOf } from './messages.ts';
 
 // What the edits need that no message or call option can carry.
@@ -20,10 +19,6 @@ interface WireMessage {
   tool_calls?: { extra_content?: object }[];
   /** The spelling of Mistral's client. */
   toolCalls?: { id?: string }[];
-}
-
-interface Sender {
-  completionWithRetry(request: { messages?: WireMessage[] }, ...rest: unknown[]): unknown;
 }
 
 /** OpenAI's integration, and DeepSeek's on top of it, send back neither reasoning nor signatures. */
@@ -57,23 +52,16 @@ function withTextBesideCalls(sent: WireMessage[], messages: readonly BaseMessage
   });
 }
 
-function withMessages(model: BaseChatModel, change: (sent: WireMessage[]) => WireMessage[]): BaseChatModel {
-  return overlaySenders(model, (sender): Sender => {
-    const send = (sender as unknown as Sender).completionWithRetry;
-    return {
-      completionWithRetry(request, ...rest) {
-        const sent = request.messages && change(request.messages);
-        return send.call(this, sent ? { ...request, messages: sent } : request, ...rest);
-      },
-    };
-  });
+/** Bedrock passes Claude's own settings on in a group of their own. */
+function withThinkingPaused(params: Record<string, unknown>): object {
+  const own = params.additionalModelRequestFields as Record<string, unknown> | undefined;
+  if (!own) return withoutThinkingBudget(params);
+  const kept = Object.entries(own).filter(([, setting]) => !asksForBudget(setting));
+  return { ...params, additionalModelRequestFields: Object.fromEntries(kept) };
 }
 
 const needsSupplement = ({ reasoning, callSignature }: Dialect): boolean =>
   reasoning === 'require' || callSignature !== undefined;
-
-export const changesModel = ({ dialect, pauseThinking }: HistoryEdits): boolean =>
-  pauseThinking || needsSupplement(dialect) || dialect.name === 'mistral';
 
 export function fitModel(
   model: BaseChatModel,
@@ -81,10 +69,10 @@ export function fitModel(
   messages: readonly BaseMessage[],
 ): BaseChatModel {
   if (!isAdjustable(model)) return model;
-  const paused = pauseThinking ? withParams(model, withoutThinkingBudget) : model;
-  if (needsSupplement(dialect) && 'clientConfig' in model)
-    return withMessages(paused, (sent) => supplemented(sent, messages, dialect));
+  const paused = pauseThinking ? withParams(model, withThinkingPaused) : model;
+  if (needsSupplement(dialect) && hasOpenAiClient(model))
+    return withSentMessages<WireMessage>(paused, (sent) => supplemented(sent, messages, dialect));
   return dialect.name === 'mistral'
-    ? withMessages(paused, (sent) => withTextBesideCalls(sent, messages))
+    ? withSentMessages<WireMessage>(paused, (sent) => withTextBesideCalls(sent, messages))
     : paused;
 }

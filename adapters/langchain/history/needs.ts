@@ -76,6 +76,7 @@ const kindOf = ({ type, mimeType }: Block): InputKind | undefined =>
 /** `options` holds the call's options over those bound to the route's model. */
 export function needsOf(messages: readonly BaseMessage[], client: Client, options: Options): Need[] {
   const needs = [...optionNeeds(options), ...toolNeeds(options.tools)];
+  if (Array.isArray(options.mcp_servers) && options.mcp_servers.length > 0) needs.push({ hostedTool: true });
   const summary = soleSummaryIn(messages);
   if (summary) needs.push({ held: 'the compacted history', stamp: stampOf(summary) });
   for (const message of messages) {
