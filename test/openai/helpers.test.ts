@@ -1,4 +1,3 @@
-import { attemptsOf } from 'fallchain';
 import { answer, cut, endEarly, httpError, overloaded, rateLimit, stall } from 'fallchain/testing';
 import OpenAI, { APIPromise, APIUserAbortError, RateLimitError } from 'openai';
 import { Stream } from 'openai/core/streaming';
@@ -6,9 +5,8 @@ import { zodResponseFormat, zodResponsesFunction, zodTextFormat } from 'openai/h
 import { ChatCompletionStream } from 'openai/lib/ChatCompletionStream';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { failureOf, messages, model, setUp, textOf } from './support.ts';
+import { failureOf, messages, model, setUp, textOf, trail } from './support.ts';
 
-const trail = (value: unknown) => attemptsOf(value).map(({ route, code }) => `${route} ${code ?? 'ok'}`);
 const SWITCHED = ['a/A SERVER', 'b/B ok'];
 const City = z.object({ city: z.string() });
 

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { createFallbacks } from 'fallchain';
+import { attemptsOf, createFallbacks } from 'fallchain';
 import { fallbackClient } from 'fallchain/openai';
 import { createMockProvider, type Scripts } from 'fallchain/testing';
 import OpenAI from 'openai';
@@ -60,3 +60,6 @@ export const sse = (...events: object[]) => ({
   headers: { 'content-type': 'text/event-stream' },
   body: events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''),
 });
+
+export const trail = (value: unknown) =>
+  attemptsOf(value).map(({ route, code }) => `${route} ${code ?? 'ok'}`);
