@@ -80,12 +80,12 @@ describe.each(Object.entries(APIS))('%s', (_name, { of, body, format, limit, fin
   });
 
   it('a backup that refuses the schema answers in JSON mode, and the answer is parsed', async () => {
-    const B = (request) =>
+    const picky = (request) =>
       formatIn(request.body).type === 'json_schema'
         ? refuses("'response_format' of type 'json_schema' is not supported with this model.")
         : OSLO;
     for (const call of [(it) => it.parse(structured), (it) => final(it.stream(structured))]) {
-      const { client, mock } = setUp({ A: overloaded(), B });
+      const { client, mock } = setUp({ A: overloaded(), B: picky });
       expect(parsed(await call(of(client)))).toEqual({ city: 'Oslo' });
       const { body: sent } = mock.requests('B')[1];
       expect(formatIn(sent)).toEqual({ type: 'json_object' });

@@ -101,8 +101,8 @@ const ANSWERS = {
 /** What the provider got and the caller saw, without the times and the form boundaries, which always differ. */
 async function observed(call, step, isChain) {
   const mock = mockFetch({ A: step });
-  const finished = [];
-  const bare = clientOf('a', { maxRetries: 0, onCallFinished: ({ outcome }) => finished.push(outcome) });
+  let finished = 0;
+  const bare = clientOf('a', { maxRetries: 0, onCallFinished: () => finished++ });
   const client = isChain ? fallbackClient(fallbacksOf(['a/A', 'a/A2'].map(inOneSpace)), { a: bare }) : bare;
   const options = {
     headers: { 'x-portkey-config': 'c', traceparent: 't' },
@@ -114,7 +114,7 @@ async function observed(call, step, isChain) {
     (error) => ({ error: [error.constructor.name, error.message, error.status, error.code] }),
   );
   const requests = mock.requests().map(({ url, headers, rawBody }) => ({ url, headers, rawBody }));
-  const varying = /created(?:_at)?\\*":\d+|(?:-+formdata-undici-|openai-)[a-z\d]{9,}/g;
+  const varying = /created(?:_at)?\\*":\d+|-*(?:formdata-undici-|openai-)[a-z\d]{9,}/g;
   return JSON.stringify({ requests, outcome, finished }, null, 1).replace(varying, '');
 }
 
