@@ -1,3 +1,4 @@
+import { createFallbacks } from 'fallchain';
 import { fallbackClient } from 'fallchain/openai';
 import OpenAI from 'openai';
 import { drain, roleAt, slottedFallbacks, times } from './shapes.ts';
@@ -18,7 +19,46 @@ export function instantClient(chunks) {
   return new OpenAI({ apiKey: 'key', baseURL: 'http://mock.invalid/v1', fetch });
 }
 
-export function subjects({ chunks, messages: count, chainLength }) {
+const vector = Buffer.from(new Float32Array(1536).buffer).toString('base64');
+const file = new File([new Uint8Array(16_000)], 'sound.mp3');
+
+/** For each other kind of model: the provider's reply, and a call. */
+const OTHER_KINDS = {
+  embedding: [
+    () => Response.json({ data: [{ index: 0, embedding: vector }] }),
+    ({ embeddings }, model) => embeddings.create({ model, input: 'word' }),
+  ],
+  image: [
+    () => Response.json({ data: [{ b64_json: 'AAAA' }] }),
+    ({ images }, model) => images.generate({ model, prompt: 'word' }),
+  ],
+  speech: [
+    () => new Response(new Uint8Array(16_000), { headers: { 'content-type': 'audio/mpeg' } }),
+    async ({ audio }, model) =>
+      (await audio.speech.create({ model, input: 'word', voice: 'ash' })).arrayBuffer(),
+  ],
+  transcription: [
+    () => Response.json({ text: 'word' }),
+    ({ audio }, model) => audio.transcriptions.create({ model, file }),
+  ],
+};
+
+export const KINDS = Object.keys(OTHER_KINDS);
+
+function subjectsOfKind(kind) {
+  const [reply, call] = OTHER_KINDS[kind];
+  const instant = new OpenAI({
+    apiKey: 'key',
+    baseURL: 'http://mock.invalid/v1',
+    fetch: async () => reply(),
+  });
+  const fallbacks = createFallbacks({ chains: [{ id: 'Auto', entries: ['east/model', 'west/model'] }] });
+  const client = fallbackClient(fallbacks, { east: instant, west: instant });
+  return { bare: () => call(instant, 'model'), fallchain: () => call(client, 'FallbacksChain/Auto') };
+}
+
+export function subjects({ kind, chunks, messages: count, chainLength }) {
+  if (kind) return subjectsOfKind(kind);
   const instant = instantClient(chunks);
   const messages = times(count, (index) => ({ role: roleAt(index, count), content: `message ${index}` }));
   const calling = ({ chat }, model) =>
