@@ -4,11 +4,13 @@ import type { Body } from './types.ts';
 // Gateways and vendors add fields of their own to a body, and some of those hold secrets. A body is searched
 // only on its way to an origin that it was not written for.
 
-/** The fields that OpenAI defines and that hold the caller's content or settings, never a credential. */
-const DEFINED_FIELDS: ReadonlySet<string> = new Set(
-  `audio context_management conversation function_call functions image include input instructions
-  known_speaker_names known_speaker_references logit_bias mask messages model prediction previous_response_id prompt
-  prompt_cache_key response_format safety_identifier stop text tool_choice user voice web_search_options`.split(
+/** Fields for the caller's content and settings, which could pass for secrets: OpenAI's, then other servers'. */
+const CONTENT_FIELDS: ReadonlySet<string> = new Set(
+  `audio context_management conversation function_call functions image include input instructions keywords
+  known_speaker_names known_speaker_references logit_bias mask messages model moderation prediction
+  previous_response_id prompt prompt_cache_key response_format safety_identifier stop text tool_choice user voice
+  web_search_options
+  documents grammar guided_choice guided_grammar guided_json guided_regex json_schema structured_outputs`.split(
     /\s+/,
   ),
 );
@@ -71,7 +73,7 @@ export function toolsIn({ tools, input }: Body): unknown[] {
 }
 
 const isExtension = (name: string): boolean =>
-  !DEFINED_FIELDS.has(name.replace(/\[.*/, '')) && name !== 'tools';
+  !CONTENT_FIELDS.has(name.replace(/\[.*/, '')) && name !== 'tools';
 
 /** Whether the provider needs a credential in the body to do as asked, as for a tool or a data source. */
 export function needsBodyCredentials(body: Body): boolean {

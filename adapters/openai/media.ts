@@ -58,7 +58,7 @@ export class SpeechRequest extends ClientRequest implements StreamRequest<OpenAI
   async open(attempt: Attempt): Promise<ChunkSource<Uint8Array>> {
     const { data, props } = await this.start(attempt);
     const { response } = props;
-    attempt.state = { props } satisfies StreamState;
+    attempt.state = { props, fallbacks: this.chain.fallbacks } satisfies StreamState;
     attempt.signs.headers = response.headers;
     if (!response.body || !this.api.isAnswer(data, response))
       throw strayBodyError(parsedOrText(await response.text()), response);

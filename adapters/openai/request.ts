@@ -45,14 +45,14 @@ export class ClientRequest {
   protected readonly api: Api;
   protected readonly body: Body;
   protected readonly given: Call;
-  readonly #chain: Chain<OpenAI>;
+  protected readonly chain: Chain<OpenAI>;
 
   constructor(api: Api, call: Call, chain: Chain<OpenAI>) {
-    const body = withStoredPrevious(bodyOf(call.options));
+    const body = withStoredPrevious(chain.fallbacks, bodyOf(call.options));
     this.api = api;
     this.body = body;
     this.given = call;
-    this.#chain = chain;
+    this.chain = chain;
     this.kind = api.kind;
     this.history = api.language && new BodyHistory(api.language.history, body);
     this.prompt = body.messages ?? body.input ?? body.prompt;
@@ -70,7 +70,7 @@ export class ClientRequest {
   get idempotent(): boolean {
     if (this.kind !== 'language') return this.kind === 'embedding';
     if (optionsCanAct(this.body) || toolsCanAct(toolsIn(this.body))) return false;
-    return !entryLists(this.#chain.spec()).some((entries) =>
+    return !entryLists(this.chain.spec()).some((entries) =>
       entries.some(({ options }) => optionsCanAct(options)),
     );
   }

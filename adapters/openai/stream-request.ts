@@ -42,6 +42,7 @@ export class ChunksRequest extends ClientRequest implements StreamRequest<OpenAI
     const { headers } = props.response;
     attempt.state = {
       props,
+      fallbacks: this.chain.fallbacks,
       read: this.#reader(props.options.body as never),
       stamp: this.history?.stamperFor(attempt.fitting),
       own: this.resumer && this.api.language?.transcript(),

@@ -1,4 +1,5 @@
 import type { APIPromise, OpenAI } from 'openai';
+import type { Fallbacks } from '../../src/index.ts';
 import type { AnswerProgress, AttemptContext, ModelKind, Resumer, Served } from '../../src/internal.ts';
 import type { HistoryForm, Stamper } from './history/types.ts';
 
@@ -29,6 +30,7 @@ export interface Transcript {
 /** The `state` of a streamed attempt. */
 export interface StreamState<Kept extends Transcript = Transcript> {
   readonly props: ResponseProps;
+  readonly fallbacks: Fallbacks;
   readonly read?: Reader;
   readonly stamp?: Stamper | undefined;
   /** Of the attempt's own chunks. */

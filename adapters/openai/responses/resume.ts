@@ -1,8 +1,9 @@
 import type { OpenAI } from 'openai';
+import type { Fallbacks } from '../../../src/index.ts';
 import { MIXED, type Resumer } from '../../../src/internal.ts';
 import { type Part, textOf } from '../history/parts.ts';
 import { takeOver } from '../take-over.ts';
-import type { Attempt } from '../types.ts';
+import type { Attempt, StreamState } from '../types.ts';
 import { addUsage } from '../usage.ts';
 import {
   copyItem,
@@ -33,6 +34,7 @@ function shifted(annotation: Readonly<Record<string, unknown>>, by: number): obj
 /** Makes the events of the attempt that takes over read as the rest of the response that broke off. */
 class Splice {
   readonly #seen: ResponseTranscript;
+  readonly #fallbacks: Fallbacks;
   readonly #writer: EventWriter;
   readonly #mark: { fallchain?: string };
   readonly #earlierUsage: object | null | undefined;
@@ -45,6 +47,7 @@ class Splice {
 
   constructor(broken: Attempt, next: Attempt) {
     this.#seen = takeOver<ResponseTranscript>(broken, next);
+    this.#fallbacks = (next.state as StreamState).fallbacks;
     this.#writer = new EventWriter(this.#seen);
     this.#earlierUsage = this.#seen.usage;
     // No route holds these items as the caller has them, so none may take them for its own.
@@ -128,7 +131,7 @@ class Splice {
       response.output_text = output
         .map((item) => (item.type === 'message' ? textOf(item.content) : ''))
         .join('');
-    noteResumed(response.id, own.id);
+    noteResumed(this.#fallbacks, response.id, own.id);
     this.#writer.write({ ...event, response });
   }
 }
