@@ -1,5 +1,5 @@
 import { isObject } from '../src/classify/read.ts';
-import { type ErrorCode, FallchainError } from '../src/index.ts';
+import { FallchainError } from '../src/index.ts';
 import { allRoutes, type Chain, type ChainSpec, type Route } from '../src/internal.ts';
 
 // Vectors of two models cannot be compared, and an index that mixes them gives wrong results with no error.
@@ -88,10 +88,7 @@ export class VectorGuard<Target> {
     const odd = lengths.find((length) => length !== expected || length === 0);
     if (odd !== undefined) {
       const wanted = expected > 0 ? `, where the chain's have ${expected}` : '';
-      throw new FallchainError(
-        'INVALID_OUTPUT' as ErrorCode,
-        `${route.name} gave a vector of ${odd} numbers${wanted}.`,
-      );
+      throw new FallchainError('INVALID_OUTPUT', `${route.name} gave a vector of ${odd} numbers${wanted}.`);
     }
     if (this.#lengths.size < MOST_SIZES || size === '') this.#lengths.set(size, expected);
   }

@@ -1,7 +1,6 @@
 import type { OpenAI } from 'openai';
 import { FallchainError } from '../../src/index.ts';
-import { CHAIN_PROVIDER, isCredentialHeader } from '../../src/internal.ts';
-import { isShareable } from '../../src/walk/headers.ts';
+import { CHAIN_PROVIDER, isCredential, isShareable, type Route } from '../../src/internal.ts';
 import type { Routed } from './api-promise.ts';
 import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from './body-credentials.ts';
 import { type Call, permittedOptions } from './call-options.ts';
@@ -22,7 +21,6 @@ export interface Source {
 
 /** The query parameters of the calls about a stored response, and of every list. */
 const API_PARAMETER = /^(?:after|before|include|include_obfuscation|limit|order|starting_after|stream)$/;
-const MOST_LOGGED_NAMES = 100;
 
 /** The provider for a call that names none. */
 export function defaultSource(providers: Providers, what: string, model = ''): Source {
@@ -41,21 +39,14 @@ export const ownerOf = (providers: Providers, call: Call): string | undefined =>
 
 function sharesOrigin(providers: Providers, owner: string, { client }: Source): boolean {
   const origin = URL.parse(client.baseURL)?.origin;
-  const isOwners = ({ entry, target }: { entry: { provider: string }; target: OpenAI }): boolean =>
-    entry.provider === owner && URL.parse(target.baseURL)?.origin === origin;
+  const isOwners = ({ entry, site }: Route<OpenAI>): boolean => entry.provider === owner && site === origin;
   return origin !== undefined && providers.routes().some(isOwners);
 }
 
-const logged = new WeakMap<Providers, Set<string>>();
-
-function logWithheld(providers: Providers, name: string, owner: string): void {
-  const names = logged.get(providers) ?? new Set();
-  if (names.has(name) || names.size >= MOST_LOGGED_NAMES) return;
-  logged.set(providers, names.add(name));
-  providers.fallbacks.logger.warn(
-    `${JSON.stringify(name)} was written for ${owner}, and is withheld from calls to other providers. ` +
-      'If it is no secret, list it in sharedHeaders.',
-  );
+function logWithheld({ fallbacks }: Providers, name: string, { provider }: Source): void {
+  if (fallbacks.memory.newlyWithheld([name]).length === 0) return;
+  const text = `not sending ${JSON.stringify(name.slice(0, 100))} to ${provider}, which is at another origin`;
+  fallbacks.logger.info(`${text}; list in sharedHeaders what may go there`);
 }
 
 /** The options of a call that goes to one provider. What was written for another stays behind. */
@@ -73,9 +64,9 @@ export function directOptions(providers: Providers, source: Source, call: Call):
       options.method === 'get' &&
       (source.presumed === undefined ? !isSecretName(name) : API_PARAMETER.test(name));
     const permitted = Object.entries(fields).filter(([name]) => {
-      if (isCredentialHeader(name)) return false;
+      if (isCredential(name)) return false;
       if (isNear || isShareable(name, shared) || isArgument(name)) return true;
-      logWithheld(providers, name, owner);
+      logWithheld(providers, name, source);
       return false;
     });
     return Object.fromEntries(permitted);

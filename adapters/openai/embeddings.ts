@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
 import { entryLists } from '../../src/config/lists.ts';
-import { type ErrorCode, FallchainError } from '../../src/index.ts';
+import { FallchainError } from '../../src/index.ts';
 import type { Chain } from '../../src/internal.ts';
 import { sizeIn, VectorGuard } from '../vectors.ts';
 import type { Call } from './call-options.ts';
@@ -35,7 +35,7 @@ export class EmbeddingRequest extends PlainRequest {
     // Some servers join a list of texts into one vector.
     if (lengths.length < countOf(input)) {
       const message = `${attempt.route.name} gave ${lengths.length} vectors for ${countOf(input)} inputs.`;
-      throw new FallchainError('INVALID_OUTPUT' as ErrorCode, message);
+      throw new FallchainError('INVALID_OUTPUT', message);
     }
     this.#guard.assertLengths(attempt.route, lengths, sizeIn(settings));
   }

@@ -1,7 +1,7 @@
 import type { OpenAI } from 'openai';
-import { attachAttempts, type Served } from '../../src/internal.ts';
+import { attachServed, type Served } from '../../src/internal.ts';
 
 /** Makes `attemptsOf` and `servedBy` answer for a value that came from a chain. */
 export function label(value: unknown, served: Served<OpenAI> | undefined): void {
-  if (served) attachAttempts(value, served.attempts);
+  if (served) attachServed(value, served);
 }

@@ -33,6 +33,8 @@ export interface StreamState<Kept extends Transcript = Transcript> {
   readonly fallbacks: Fallbacks;
   readonly read?: Reader;
   readonly stamp?: Stamper | undefined;
+  /** The finish marker has come, and no text with it or since. */
+  isWhole?: boolean;
   /** Of the attempt's own chunks. */
   own?: Kept | undefined;
   /** Of all that the caller has had, once the attempt has taken over from another. */
@@ -73,7 +75,6 @@ export interface LanguageApi {
   writtenIn(answer: never): Written[];
   /** Throws if the client's `.stream()` or `.runTools()` would refuse the answer. */
   validate(answer: never, body: never): unknown;
-  isFinal(chunk: never): boolean;
   transcript(): Transcript;
   readonly resumer: Resumer<OpenAI, never>;
 }

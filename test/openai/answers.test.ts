@@ -1,17 +1,22 @@
 import { attemptsOf } from 'fallchain';
+import { fallbackClient } from 'fallchain/openai';
 import { answer, httpError, overloaded } from 'fallchain/testing';
 import * as fc from 'fast-check';
 import { APIError } from 'openai';
 import { expect, it } from 'vitest';
-import { failureOf, messages, model, setUp, sse, textOf } from './support.ts';
+import { clientOf, failureOf, fallbacksOf, messages, model, setUp, sse, textOf } from './support.ts';
 
 const ok = (options) => httpError(200, options);
 const chunk = (delta, finish_reason = null, index = 0) => ({ choices: [{ index, delta, finish_reason }] });
 const codes = (value) => attemptsOf(value).map(({ code }) => code ?? 'ok');
 const chat = (step, body = {}) =>
-  setUp({ A: step }).client.chat.completions.create({ model, messages, ...body });
+  setUp({ A: step }, { config: { resume: false } }).client.chat.completions.create({
+    model,
+    messages,
+    ...body,
+  });
 const respond = (step, body = {}) =>
-  setUp({ A: step }).client.responses.create({ model, input: 'Hi', ...body });
+  setUp({ A: step }, { config: { resume: false } }).client.responses.create({ model, input: 'Hi', ...body });
 
 it.each([
   { reasoning: 'Hmm.' },
@@ -70,6 +75,21 @@ it('response.failed switches before output and throws after it', async () => {
   });
   const error = await failureOf(textOf(stream));
   expect([error.constructor, error.code, codes(error)]).toEqual([APIError, 'server_error', ['SERVER']]);
+});
+
+it.each([
+  [chunk({}, 'stop'), 'Hi'],
+  [chunk({ content: '!' }, 'stop'), 'terminated'],
+])('a connection that breaks after %j gives %s', async (last, outcome) => {
+  const { body, headers } = sse(chunk({ content: 'Hi' }), last);
+  async function* broken() {
+    yield Buffer.from(body);
+    throw new TypeError('terminated');
+  }
+  const fetch = async () => new Response(ReadableStream.from(broken()), { headers });
+  const client = fallbackClient(fallbacksOf(['a/A']), { a: clientOf('a', { fetch }) });
+  const stream = await client.chat.completions.create({ model, messages, stream: true });
+  expect(await textOf(stream).catch((error) => error.message)).toBe(outcome);
 });
 
 it('a queued background response is an answer', async () => {

@@ -1,3 +1,4 @@
+import { attemptsOf, servedBy } from 'fallchain';
 import { answer, cut, endEarly, httpError, overloaded, rateLimit, stall } from 'fallchain/testing';
 import OpenAI, { APIPromise, APIUserAbortError, RateLimitError } from 'openai';
 import { Stream } from 'openai/core/streaming';
@@ -60,7 +61,7 @@ describe.each(Object.entries(APIS))('%s', (_name, { create, helper }) => {
   });
 
   it('a raw stream that is cut fails, and one that is cancelled hangs up', async () => {
-    const { client, mock } = setUp({ A: [endEarly('text'), stall('text')] });
+    const { client, mock } = setUp({ A: [endEarly('text'), stall('text')] }, { config: { resume: false } });
     await expect((await open(client).asResponse()).text()).rejects.toMatchObject({ code: 'TRANSPORT' });
     await (await open(client).asResponse()).body.cancel();
     await mock.requests()[1].closed;
@@ -128,8 +129,19 @@ describe.each(Object.entries(APIS))('%s', (_name, { create, helper }) => {
     expect([final.model, trail(runner), trail(final)]).toEqual(['B', SWITCHED, SWITCHED]);
   });
 
+  it('servedBy knows a result, a stream, a raw response and a helper, and who finished a resumed answer', async () => {
+    const { client } = setUp({ A: endEarly('text') });
+    const stream = await open(client);
+    const runner = helper(client);
+    await Promise.all([textOf(stream), runner.done()]);
+    const final = await (runner.finalResponse?.() ?? runner.finalChatCompletion());
+    for (const value of [stream, runner, final, await create(client), await create(client).asResponse()])
+      expect(servedBy(value)).toMatchObject({ chain: 'Auto', route: 'b/B', attempts: attemptsOf(value) });
+    expect(trail(runner)).toEqual(['a/A TRANSPORT', 'b/B ok']);
+  });
+
   it('the stream helper fails on a cut answer and reports an abort as one', async () => {
-    const { client, mock } = setUp({ A: [endEarly('text'), stall('text')] });
+    const { client, mock } = setUp({ A: [endEarly('text'), stall('text')] }, { config: { resume: false } });
     expect(trail(await failureOf(helper(client).done()))).toEqual(['a/A TRANSPORT']);
     const runner = helper(client);
     setImmediate(() => runner.abort());

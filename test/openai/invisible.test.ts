@@ -114,7 +114,7 @@ async function observed(call, step, isChain) {
     (error) => ({ error: [error.constructor.name, error.message, error.status, error.code] }),
   );
   const requests = mock.requests().map(({ url, headers, rawBody }) => ({ url, headers, rawBody }));
-  const varying = /created(?:_at)?\\*":\d+|-*(?:formdata-undici-|openai-)[a-z\d]{9,}/g;
+  const varying = /created(?:_at)?\\*": ?\d+|-*(?:formdata-undici-|openai-)[a-z\d]{9,}/g;
   return JSON.stringify({ requests, outcome, finished }, null, 1).replace(varying, '');
 }
 

@@ -131,7 +131,7 @@ describe('a client with a custom base URL', () => {
 
 describe('the fallback client', () => {
   it('holds no key, and withOptions keeps it so', async () => {
-    const { client, mock } = setUp({ A: overloaded() });
+    const { client, mock } = setUp({ A: overloaded() }, { config: { sharedHeaders: ['x-app'] } });
     plantEnvironment();
     const copy = client.withOptions({ timeout: 5000, defaultHeaders: { 'x-app': 'shop' } });
     expect(plantedIn([client, copy])).toEqual([]);
@@ -152,6 +152,7 @@ describe('the fallback client', () => {
     { headers: new Headers({ 'OpenAI-Organization': 'planted-tenant' }) },
     { headers: [['x-api-key', 'planted-tenant']] },
     { query: { 'api-key': 'planted-tenant' } },
+    { query: { key: 'planted-tenant' } },
   ])('sends per-call credentials to their provider alone: %o', async (options) => {
     const { client, mock } = setUp({ A: overloaded() });
     await expect(ask(client, options)).rejects.toMatchObject({ code: 'AMBIGUOUS_CREDENTIALS' });

@@ -1,9 +1,10 @@
 import { attemptsOf } from 'fallchain';
+import { fallbackClient } from 'fallchain/openai';
 import { answer, endEarly, httpError, overloaded, streamError } from 'fallchain/testing';
 import * as fc from 'fast-check';
 import { ChatCompletionStream } from 'openai/lib/ChatCompletionStream';
 import { describe, expect, it, vi } from 'vitest';
-import { failureOf, messages, model, setUp, textOf } from './support.ts';
+import { clientOf, failureOf, fallbacksOf, messages, mockFetch, model, setUp, textOf } from './support.ts';
 
 const TEXT = ['Oslo lies ', 'at the head ', 'of a long fjord, ', 'and is the capital.'];
 const WHOLE = TEXT.join('');
@@ -73,7 +74,7 @@ const HELPERS = {
 /** Ends the nth request's stream after that many of its events, whatever they are. */
 function cutting(mock, cuts) {
   const left = [...cuts];
-  vi.stubGlobal('fetch', async (...request) => {
+  return async (...request) => {
     const response = await mock.fetch(...request);
     const at = left.shift();
     if (!response.ok || at === undefined) return response;
@@ -81,7 +82,7 @@ function cutting(mock, cuts) {
     // A chat stream that has sent its finish reason is whole.
     const finish = frames.findIndex((frame) => /"finish_reason":"|event: response.completed/.test(frame));
     return new Response(frames.slice(0, at % (finish + 1)).join(''), response);
-  });
+  };
 }
 
 describe.each(Object.entries(HELPERS))('%s', (name, read) => {
@@ -179,8 +180,10 @@ describe.each(Object.entries(HELPERS))('%s', (name, read) => {
       async (text, thinks, at, onResume) => {
         const shape = { text, reasoning: thinks ? ['Let me ', 'think.'] : undefined };
         const B = onResume === 'fail' ? overloaded() : answer({ ...shape, onResume });
-        const { client, mock } = setUp({ A: answer(shape), B, C: B }, { entries: ['a/A', 'b/B', 'b/C'] });
-        cutting(mock, at);
+        const mock = mockFetch({ A: answer(shape), B, C: B });
+        const fetch = cutting(mock, at);
+        const providers = { a: clientOf('a', { fetch }), b: clientOf('b', { fetch }) };
+        const client = fallbackClient(fallbacksOf(['a/A', 'b/B', 'b/C']), providers);
         const outcome = await read(client);
         if (onResume === 'obey') expect(outcome.error).toBeUndefined();
         if (outcome.error) return void expect(text.join('').slice(0, outcome.text.length)).toBe(outcome.text);

@@ -40,7 +40,6 @@ describe('a per-call header or query parameter', () => {
     { headers: { 'x-portkey-config': SECRET } },
     { headers: { 'Helicone-Auth': SECRET } },
     { headers: { 'x-csrf-token': SECRET } },
-    { query: { key: SECRET } },
     { query: { sig: SECRET } },
     { fetchOptions: { headers: { 'content-type': 'application/json', 'x-a': SECRET } } },
   ])("stays at the first entry's origin, and the backup answers: %j", async (options) => {
@@ -69,12 +68,12 @@ describe('a per-call header or query parameter', () => {
   });
 
   it('stays behind on a direct call to another provider, and its name is logged once', async () => {
-    const warn = vi.fn();
-    const { client, mock } = setUp({}, { config: { credentialProvider: 'a', logger: { warn } } });
+    const info = vi.fn();
+    const { client, mock } = setUp({}, { config: { credentialProvider: 'a', logger: { info } } });
     const options = { headers: { 'x-portkey-config': SECRET }, query: { sig: SECRET } };
     for (const name of ['a/A', 'b/B', 'b/B']) await ask(client, { model: name }, options);
     expect(reached(mock)).toEqual([...KEPT_FROM_B, ['B', false]]);
-    expect(warn.mock.calls.map(([line]) => /"(.*?)"/.exec(line)[1])).toEqual(['x-portkey-config', 'sig']);
+    expect(info.mock.calls.map(([line]) => /"(.*?)"/.exec(line)[1])).toEqual(['x-portkey-config', 'sig']);
   });
 
   it("that is a list's own filter is kept", async () => {

@@ -36,7 +36,6 @@ export const chat: Api = {
     assemble,
     writtenIn,
     validate: maybeParseChatCompletion,
-    isFinal: (chunk: Completion) => Boolean(chunk?.choices?.[0]?.finish_reason),
     transcript: () => new ChatTranscript(),
     resumer: chatResumer as never,
   },

@@ -54,7 +54,6 @@ export const responses: Api = {
     assemble,
     writtenIn,
     validate: maybeParseResponse,
-    isFinal: endsResponse,
     transcript: () => new ResponseTranscript(),
     resumer: responsesResumer as never,
   },
