@@ -56,12 +56,19 @@ function followSection(ctx: Context, base: object, config: LiveConfig, tell: () 
   };
 
   const look = (): void => {
-    dropBareSection(settings, NAMESPACE);
-    if (!isRegistered && isMapping(stored() ?? {})) {
-      settings.register<object>(NAMESPACE, sectionSchema(base), { base, validate }).watch(load);
-      isRegistered = true;
+    try {
+      dropBareSection(settings, NAMESPACE);
+      if (!isRegistered && isMapping(stored() ?? {})) {
+        settings.register<object>(NAMESPACE, sectionSchema(base), { base, validate }).watch(load);
+        isRegistered = true;
+      }
+      load();
+    } catch (error) {
+      // dsh would swallow this, and the section's pin with it.
+      seen = undefined;
+      config.refuse(`They cannot be read: ${(error as Error).message}`, base, true);
+      tell();
     }
-    load();
   };
 
   look();

@@ -231,6 +231,13 @@ describe('a slip in the file', () => {
     ]);
   });
 
+  it('such as an anchor that holds itself is refused, and so are dispatches', async () => {
+    const section = { ...AB, delegation };
+    const host = await boot(Object.assign(section, { self: section }));
+    expect(host.stderr).toEqual([expect.stringContaining('cannot be read')]);
+    await expect(dispatch(host, await host.agent(REAL_MODEL))).rejects.toThrow('cannot be read');
+  });
+
   it('such as an unknown key gets a warning, and the key outlasts a save', async () => {
     const host = await boot({ ...AB, colour: 'red' });
     await host.ctx.settings.update('fallbacks', { retries: 1 });
@@ -268,6 +275,16 @@ it('a bare fallbacks line can be saved to', async () => {
   await host.ctx.settings.update('fallbacks', AB);
   expect((await turn(await host.agent())).text).toBe('Answer from A.');
   expect(readFileSync(host.settingsPath, 'utf8')).toContain('mock/B');
+});
+
+it('an unpinned child with fallbacks of its own starts on the whole pool', async () => {
+  const section = {
+    ...chainOf({ pool: ['mock/A', 'mock/B'] }, 'mock/C'),
+    delegation: { fallback_providers: ['mock/D'] },
+  };
+  const host = await boot(section, { A: rateLimit(), B: rateLimit() });
+  await dispatch(host, await host.agent());
+  expect(host.tried()).toMatch(/^(A B|B A) D$/);
 });
 
 it("an entry's @effort reaches the provider", async () => {
