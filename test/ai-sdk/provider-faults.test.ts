@@ -91,7 +91,11 @@ test("a cut tool call on OpenRouter is not run with the package's empty argument
 
 test.each([0, 1, 2, 3])('a ping at position %i of a stream gives what the bare model gives', async (at) => {
   const usage = { prompt_tokens: 1, completion_tokens: 2 };
-  const list = [chunk({ content: 'One ' }), chunk({ content: 'two.' }), { ...chunk({}, 'stop'), usage }];
+  const list = [
+    chunk({ content: 'One ' }),
+    chunk({ content: 'two.' }),
+    { ...chunk({}, 'stop'), usage, x_groq: { usage } },
+  ];
   for (const name of ['OpenAI', 'Compatible', 'Groq']) {
     const primary = endpoint(name, [events(...list.toSpliced(at, 0, { type: 'ping' }), '[DONE]')]);
     const backup = endpoint('Anthropic');

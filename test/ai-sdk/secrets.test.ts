@@ -1,0 +1,108 @@
+import { inspect } from 'node:util';
+import { openai } from '@ai-sdk/openai';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ask, chainOf, endpoint, PROVIDERS } from './providers.ts';
+
+const SECRET = 'planted-secret-4711';
+const BACKUPS = [...Object.keys(PROVIDERS), 'Responses', 'Anthropic', 'Compatible'];
+const elsewhere = (name) => endpoint(name, undefined, { baseURL: 'https://elsewhere.test/v1' });
+
+/** It quotes all that it was sent, as some providers do. */
+const echoingOutage = async (request) =>
+  Response.json(
+    { error: { message: `${inspect(request.headers)} ${await request.text()}` } },
+    { status: 503 },
+  );
+
+async function expectKept(primaryName, backupName, stream, settings) {
+  const [primary, backup] = [endpoint(primaryName, [echoingOutage]), elsewhere(backupName)];
+  const told = [];
+  const tell = (...args) => void told.push(inspect(args, { depth: 9 }));
+  const logger = { debug: tell, info: tell, warn: tell, error: tell };
+  const telemetry = { onSwitch: tell, onAttempt: (start) => tell(start) ?? { onEnd: tell } };
+  const outcome = await ask(stream, {
+    model: chainOf([primary, backup], { logger, onSwitch: tell, telemetry }),
+    ...settings,
+  });
+  expect(JSON.stringify(primary.requests)).toContain(SECRET);
+  expect(JSON.stringify([backup.requests, told, outcome.providerMetadata])).not.toContain(SECRET);
+  return outcome;
+}
+
+test('a secret in a per-call header of any name reaches no other origin, log or event', async () => {
+  const names = fc.oneof(
+    fc.stringMatching(/^[A-Za-z][A-Za-z0-9]{2,9}(-[A-Za-z0-9]{1,6}){0,2}$/),
+    fc.constantFrom(
+      'Authorization',
+      'Authentication',
+      'X-AuthToken',
+      'x-portkey-config',
+      'Helicone-Auth',
+      'Cookie',
+    ),
+  );
+  const property = fc.asyncProperty(
+    names,
+    fc.constantFrom(...BACKUPS),
+    fc.boolean(),
+    async (name, backup, stream) => {
+      const outcome = await expectKept('OpenAI', backup, stream, { headers: { [name]: SECRET } });
+      expect(outcome.text).toBe(`From ${backup}.`);
+    },
+  );
+  await fc.assert(property, { seed: 12, numRuns: 80 });
+});
+
+test('nor does one in a credential field of the options, at any depth', async () => {
+  const word = fc.stringMatching(/^[a-z]{3,8}$/);
+  const field = fc.oneof(
+    fc
+      .tuple(word, fc.constantFrom('_api_key', 'ApiKey', '_token', 'Secret', '_password', '_key'))
+      .map(([start, end]) => ({ [start + end]: SECRET })),
+    word.map((name) => ({ extra_headers: { [name]: SECRET } })),
+    fc.constant({ data_sources: [{ parameters: { authentication: { type: 'api_key', key: SECRET } } }] }),
+  );
+  const options = fc
+    .tuple(field, fc.array(word, { maxLength: 3 }))
+    .map(([leaf, path]) => path.reduce((inner, name) => ({ [name]: inner }), leaf));
+  const property = fc.asyncProperty(
+    options,
+    fc.constantFrom(...BACKUPS),
+    fc.boolean(),
+    async (house, backup, stream) => {
+      const outcome = await expectKept('Compatible', backup, stream, { providerOptions: { house } });
+      // Only these two would send the options on, so only they are skipped.
+      expect(outcome.text).toBe(['Compatible', 'AI Gateway'].includes(backup) ? '' : `From ${backup}.`);
+    },
+  );
+  await fc.assert(property, { seed: 12, numRuns: 80 });
+});
+
+test.each([{ authorization: SECRET }, { headers: { 'x-odd': SECRET } }])(
+  "nor does one in the settings of a provider's tool: %j",
+  async (settings) => {
+    const tools = {
+      mcp: openai.tools.mcp({ serverLabel: 'mail', serverUrl: 'https://mail.test', ...settings }),
+    };
+    for (const backup of ['Responses', 'AI Gateway']) await expectKept('Responses', backup, false, { tools });
+  },
+);
+
+test("a credential in the backup's own options goes to the backup", async () => {
+  const backup = elsewhere('AI Gateway');
+  const providerOptions = { gateway: { byok: { openai: [{ apiKey: SECRET }] } } };
+  await ask(false, { model: chainOf([endpoint('OpenAI', [{ status: 503 }]), backup]), providerOptions });
+  expect(backup.requests[0].rawBody).toContain(SECRET);
+});
+
+test('harmless and shared headers go to any origin', async () => {
+  const backup = elsewhere('Anthropic');
+  const model = chainOf([endpoint('OpenAI', [{ status: 503 }]), backup], { sharedHeaders: ['X-Team'] });
+  await ask(false, { model, headers: { traceparent: '00-1-2-01', 'x-team': 'red' } });
+  expect(backup.requests[0].headers).toMatchObject({
+    traceparent: '00-1-2-01',
+    'x-team': 'red',
+    'user-agent': /^ai\//,
+  });
+});
