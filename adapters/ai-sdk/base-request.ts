@@ -9,7 +9,7 @@ import {
   type Served,
 } from '../../src/internal.ts';
 import { callSettingsOf } from '../arguments.ts';
-import { sendsForeignCredential } from './body-credentials.ts';
+import { needsForeignCredential, withoutForeignCredentials } from './body-credentials.ts';
 import { describeKinds } from './model-kinds.ts';
 import type { CommonParams, Member, ProviderOptions } from './types.ts';
 
@@ -65,7 +65,7 @@ export class BaseRequest<Callable, Options extends CommonParams> {
   misfit(route: Route<Member<Callable>>, sharesOrigin: boolean): string | undefined {
     // A reload or a pin can bring in a member that was not there at start-up.
     if (!route.target.kinds.includes(this.kind)) return `is ${describeKinds(route.target.kinds)}`;
-    if (sharesOrigin || !sendsForeignCredential(this.params, route, this.chain)) return undefined;
+    if (sharesOrigin || !needsForeignCredential(this.params, route, this.chain)) return undefined;
     return "the request's options hold a credential for another origin";
   }
 
@@ -74,6 +74,10 @@ export class BaseRequest<Callable, Options extends CommonParams> {
     let { params } = this;
     const headers = params.headers && attempt.permitted(params.headers);
     if (headers !== params.headers) params = { ...params, headers };
+    if (params.providerOptions && !attempt.sharesOrigin) {
+      const providerOptions = withoutForeignCredentials(params.providerOptions, attempt.route, this.chain);
+      params = { ...params, providerOptions };
+    }
     params = withRouteOptions(params, attempt.route);
     return attempt.signal === params.abortSignal ? params : { ...params, abortSignal: attempt.signal };
   }

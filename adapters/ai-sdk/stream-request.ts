@@ -1,29 +1,19 @@
-import type { Answer, AttemptContext, ChunkSource, StreamRequest } from '../../src/internal.ts';
-import { showsToolActed } from '../provider-tools.ts';
+import { FallchainError } from '../../src/index.ts';
+import type {
+  Answer,
+  AttemptContext,
+  ChunkSource,
+  Resumer,
+  Served,
+  StreamRequest,
+} from '../../src/internal.ts';
 import { answerIn, defectIn } from './answers.ts';
-import { isMissingFinish, isStrayChunk } from './error-parts.ts';
-import { errorInAnswer, isMadeUp, noteUsage, readFinish } from './finish.ts';
-import { canAct, LanguageRequest } from './request.ts';
-import type { FinishPart, Member, Part, StreamResult } from './types.ts';
+import { observeError, observeFinish, observeRaw, type StreamState, stateOf } from './observe-part.ts';
+import { canAct, LanguageRequest, metadataOf } from './request.ts';
+import { type Chunk, RESUMER, usageOfAll } from './resume.ts';
+import type { FinishPart, Member, Part } from './types.ts';
 
 type Attempt = AttemptContext<Member>;
-
-/** What is kept about one attempt, in its `state`. */
-export interface StreamState extends Pick<StreamResult, 'request' | 'response'> {
-  /** The failure, if it arrived as a part and not as a broken stream. */
-  reported?: { error: unknown };
-  /** An error part that was let through. The package then finishes with the reason `error`. */
-  tolerated?: { error: unknown };
-}
-
-/** The fields of a provider's raw event that hold an item or a block. */
-interface RawEvent {
-  type?: unknown;
-  item?: unknown;
-  content_block?: unknown;
-}
-
-export const stateOf = (attempt: Attempt): StreamState => attempt.state as StreamState;
 
 /** The stream's own async iterator is slower, and would not close while a read is pending. */
 class PartSource implements ChunkSource<Part> {
@@ -42,37 +32,12 @@ class PartSource implements ChunkSource<Part> {
   }
 }
 
-function fail(attempt: Attempt, error: unknown): never {
-  stateOf(attempt).reported = { error };
-  throw error;
-}
+export class PartsRequest extends LanguageRequest implements StreamRequest<Member, Chunk> {
+  readonly resumer: Resumer<Member, Chunk> = RESUMER;
+  /** The failures that came as parts. It is weak, since an error holds the request's body. */
+  #reported: WeakSet<object> | undefined;
 
-function observeFinish(part: FinishPart, attempt: Attempt): void {
-  const { signs, route } = attempt;
-  const state = stateOf(attempt);
-  noteUsage(part, signs);
-  const { tolerated } = state;
-  const followsTolerated = tolerated && part.finishReason?.unified === 'error' && !part.finishReason.raw;
-  // The provider's own reason is lost, but usage comes only at the end of an answer.
-  if (followsTolerated ? !signs.usage : isMadeUp(part, route.target)) {
-    if (tolerated && route.entry.requireFinish !== false) fail(attempt, tolerated.error);
-    signs.expectsFinish = true;
-    return;
-  }
-  const finish = followsTolerated ? 'stop' : readFinish(part);
-  if (typeof finish !== 'string') fail(attempt, errorInAnswer(finish, state));
-  signs.finish = finish;
-  signs.refusal = finish === 'filtered' && signs.output;
-}
-
-function observeRaw(event: RawEvent | null | undefined, { signs }: Attempt): void {
-  // As in `response.mcp_call.in_progress`.
-  const type = /^response\.(\w+_call)\./.exec(String(event?.type))?.[1];
-  if (showsToolActed(event?.item ?? event?.content_block ?? { type })) signs.providerToolRan = true;
-}
-
-export class PartsRequest extends LanguageRequest implements StreamRequest<Member, Part> {
-  async open(attempt: Attempt): Promise<ChunkSource<Part>> {
+  async open(attempt: Attempt): Promise<ChunkSource<Chunk>> {
     const { model, sendsFinish } = attempt.route.target;
     const params = this.paramsFor(attempt);
     // A package may say nothing of a provider's tool until it has ended, so the provider's own events are read.
@@ -85,7 +50,7 @@ export class PartsRequest extends LanguageRequest implements StreamRequest<Membe
     return new PartSource(stream);
   }
 
-  observe(part: Part, attempt: Attempt): void {
+  observe(part: Chunk, attempt: Attempt): void {
     const { signs } = attempt;
     switch (part.type) {
       case 'text-delta':
@@ -110,26 +75,53 @@ export class PartsRequest extends LanguageRequest implements StreamRequest<Membe
       case 'reasoning-file':
         signs.output = signs.unresumable = true;
         return;
+      case 'response-metadata':
+        if (part.modelId) stateOf(attempt).namesModel = true;
+        return;
       case 'raw':
-        observeRaw(part.rawValue as RawEvent, attempt);
+        observeRaw(part.rawValue, attempt);
         return;
       case 'finish':
-        observeFinish(part, attempt);
-        return;
-      case 'error': {
-        const { error } = part;
-        const isWaived = attempt.route.entry.requireFinish === false && isMissingFinish(error);
-        if (!isWaived && !isStrayChunk(error)) fail(attempt, error);
-        stateOf(attempt).tolerated = { error };
-      }
+      case 'error':
+        try {
+          if (part.type === 'finish') observeFinish(part, attempt);
+          else observeError(part.error, attempt);
+        } catch (error) {
+          this.#reported ??= new WeakSet();
+          this.#reported.add(Object(error));
+          throw error;
+        }
     }
   }
 
-  findDefect(parts: readonly Part[], attempt: Attempt): string | undefined {
-    return defectIn(parts, this.params, attempt);
+  /** Whether a member's stream threw this failure, or the caller aborted. */
+  brokeStream(error: unknown): boolean {
+    if (this.signal?.aborted) return true;
+    return (
+      error === Object(error) && !FallchainError.isInstance(error) && !this.#reported?.has(error as object)
+    );
   }
 
-  readAnswer(parts: readonly Part[]): Omit<Answer, 'route'> {
-    return answerIn(parts, parts);
+  isFinal(chunk: Chunk): boolean {
+    return chunk.type === 'finish';
+  }
+
+  finalChunks(held: Chunk[], served: Served<Member>): Chunk[] {
+    const { attempt, attempts } = served;
+    const modelId = attempt.route.entry.model;
+    const chunks: Chunk[] = stateOf(attempt).namesModel ? [] : [{ type: 'response-metadata', modelId }];
+    const finish = held.at(-1) as FinishPart | undefined;
+    if (!finish) return chunks;
+    const usage = attempts.some(({ resumed }) => resumed) ? usageOfAll(finish.usage, attempts) : finish.usage;
+    chunks.push({ ...finish, usage, providerMetadata: metadataOf(served, finish.providerMetadata) });
+    return chunks;
+  }
+
+  findDefect(parts: readonly Chunk[], attempt: Attempt): string | undefined {
+    return defectIn(parts as readonly Part[], this.params, attempt);
+  }
+
+  readAnswer(parts: readonly Chunk[]): Omit<Answer, 'route'> {
+    return answerIn(parts as readonly Part[], parts);
   }
 }

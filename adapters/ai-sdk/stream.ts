@@ -1,34 +1,37 @@
-import { FallchainError } from '../../src/index.ts';
-import { type Chain, type Served, StreamWalk } from '../../src/internal.ts';
-import { isMissingFinish } from './error-parts.ts';
-import { StreamStamper } from './history/stamps.ts';
-import { metadataOf } from './request.ts';
-import { PartsRequest, stateOf } from './stream-request.ts';
-import type { FinishPart, Member, Params, Part, StreamResult } from './types.ts';
+import { type Served, StreamWalk } from '../../src/internal.ts';
+import type { ModelChain } from './chain-handle.ts';
+import { Delivery } from './delivery.ts';
+import { stateOf } from './observe-part.ts';
+import type { Chunk } from './resume.ts';
+import { PartsRequest } from './stream-request.ts';
+import type { Member, Params, Part, StreamResult } from './types.ts';
 
 /** How far we read ahead of the consumer. Pulling one part at a time would cost ten times as much a part. */
 const READ_AHEAD_PARTS = 64;
 
 type Controller = ReadableStreamDefaultController<Part>;
 
-/** Feeds the caller's stream from the walk. */
-class Relay {
+/** The SDK cuts a request's URL to its origin as soon as it has the result, which is before ours is filled in. */
+function withOriginOnly(request: StreamResult['request']): StreamResult['request'] {
+  if (request?.url === undefined) return request;
+  return { ...request, url: URL.parse(request.url)?.origin };
+}
+
+/** The source of the caller's stream. */
+class WalkSource {
   readonly result: StreamResult;
   readonly #request: PartsRequest;
-  readonly #walk: StreamWalk<Member, Part>;
+  readonly #walk: StreamWalk<Member, Chunk>;
   readonly #wantsRaw: boolean;
-  #served: Served<Member> | undefined;
-  #stamper: StreamStamper | undefined;
-  #finish: FinishPart | undefined;
-  #modelNamed = false;
+  #delivery: Delivery | undefined;
   #cancelled = false;
   /** Erroring a stream discards its queue, so a break waits until the queue has been read. */
   #broken: { error: unknown } | undefined;
 
-  constructor(chain: Chain<Member>, params: Params) {
+  constructor(chain: ModelChain, params: Params) {
     this.#request = new PartsRequest(chain, params);
-    this.#wantsRaw = params.includeRawChunks === true;
     this.#walk = new StreamWalk(chain, this.#request);
+    this.#wantsRaw = params.includeRawChunks === true;
     // Returned before any route has answered, since the SDK starts `firstChunkMs` only then.
     this.result = { stream: new ReadableStream(this, { highWaterMark: 0 }), request: {}, response: {} };
     this.#walk.open().catch(() => {});
@@ -38,16 +41,17 @@ class Relay {
     if (this.#broken) throw this.#broken.error;
     let room = READ_AHEAD_PARTS;
     try {
-      this.#served ??= this.#adopt(await this.#walk.open());
-      const stamper = this.#stamper;
-      const ended = await this.#walk.pump((part) => {
-        if (part.type === 'text-delta' || this.#passesNow(part))
-          controller.enqueue(stamper?.pass(part) ?? part);
+      this.#delivery ??= this.#begin(controller, await this.#walk.open());
+      const delivery = this.#delivery;
+      const ended = await this.#walk.pump((chunk) => {
+        delivery.send(chunk);
         // Asking for the queue's size is slow, so it is asked only when the queue could be full.
         if (--room <= 0) room = READ_AHEAD_PARTS + (controller.desiredSize ?? 0);
         return room > 0;
       });
-      if (ended && !this.#cancelled) this.#close(controller, this.#served);
+      if (!ended || this.#cancelled) return;
+      delivery.flush();
+      controller.close();
     } catch (error) {
       if (!this.#cancelled) this.#fail(controller, error);
     }
@@ -58,38 +62,21 @@ class Relay {
     this.#walk.cancel(reason);
   }
 
-  #adopt(served: Served<Member>): Served<Member> {
-    const { request, response } = stateOf(served.attempt);
-    Object.assign(this.result.request ?? {}, request);
+  #begin(controller: Controller, { attempt }: Served<Member>): Delivery {
+    const { request, response } = stateOf(attempt);
+    Object.assign(this.result.request ?? {}, withOriginOnly(request));
     Object.assign(this.result.response ?? {}, response);
-    const { fitting } = served.attempt;
-    if (fitting) this.#stamper = new StreamStamper(fitting.stamp);
-    return served;
+    return new Delivery(controller, attempt.fitting, this.#wantsRaw);
   }
 
-  /** The finish part waits for the end of the stream, and an error part that got this far was waived. */
-  #passesNow(part: Part): boolean {
-    if (part.type === 'response-metadata' && part.modelId) this.#modelNamed = true;
-    if (part.type === 'finish') this.#finish = part;
-    if (part.type === 'raw') return this.#wantsRaw;
-    return part.type === 'error' ? !isMissingFinish(part.error) : part.type !== 'finish';
-  }
-
-  #close(controller: Controller, served: Served<Member>): void {
-    const finish = this.#finish;
-    if (!this.#modelNamed)
-      controller.enqueue({ type: 'response-metadata', modelId: served.attempt.route.entry.model });
-    if (finish)
-      controller.enqueue({ ...finish, providerMetadata: metadataOf(served, finish.providerMetadata) });
-    controller.close();
-  }
-
-  /** A failure before output is an error part, which the SDK can retry. After it, it keeps the form it came in. */
+  /**
+   * A failure is an error part, which the SDK can retry, and follows with a finish. Only an abort, or a broken
+   * stream after output, breaks this one, as it would the bare model's.
+   */
   #fail(controller: Controller, error: unknown): void {
-    const asPart = this.#served
-      ? FallchainError.isInstance(error) || stateOf(this.#served.attempt).reported?.error === error
-      : !this.#request.signal?.aborted;
-    if (asPart) {
+    const request = this.#request;
+    this.#delivery?.flush();
+    if (this.#delivery ? !request.brokeStream(error) : !request.signal?.aborted) {
       controller.enqueue({ type: 'error', error });
       controller.close();
     } else if ((controller.desiredSize ?? 0) < 0) {
@@ -100,6 +87,6 @@ class Relay {
   }
 }
 
-export async function stream(chain: Chain<Member>, params: Params): Promise<StreamResult> {
-  return new Relay(chain, params).result;
+export async function stream(chain: ModelChain, params: Params): Promise<StreamResult> {
+  return new WalkSource(chain, params).result;
 }

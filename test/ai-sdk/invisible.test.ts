@@ -112,7 +112,14 @@ describe.each(Object.keys(WAYS))('%s', (way) => {
     test.each(Object.entries(MOCK_CALLS))('%s', (_call, call) => expectSame(name, call));
   });
 
-  test('an error that is no trigger', () => expectSame('OpenAI', { replies: [contentFilter()] }));
+  test('an error that is no trigger is the same error', async () => {
+    // A chain's stream has begun by then, so the SDK puts the start and finish of a step around it.
+    const errorOf = async (build) => {
+      const { outcome } = await observe(way, 'OpenAI', { replies: [contentFilter()] }, build);
+      return outcome.error ?? outcome.filter(({ type }) => type === 'error');
+    };
+    expect(await errorOf(chained)).toEqual(await errorOf(bare));
+  });
 
   test.each([
     ['default settings', defaultSettingsMiddleware({ settings: { topP: 0.5 } })],

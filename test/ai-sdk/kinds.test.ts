@@ -73,7 +73,7 @@ describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input, part }) =
     expect(codesOf(await call({ headers }))).toEqual([undefined]);
     const [bare, chained] = accounts[0].mock
       .requests()
-      .map(({ url, body, headers }) => [url, body, headers['x-team']]);
+      .map(({ url, body, headers }) => [url, JSON.stringify(body), headers['x-team']]);
     expect(chained).toEqual(bare);
     expect([counts(), model.provider, model.modelId]).toEqual([[2, 0], primary.provider, 'model']);
   });
