@@ -1,7 +1,11 @@
 import { wrapLanguageModel } from 'ai';
 import { createFallback } from 'ai-fallback';
+import { createRetryableModel as retryableEmbedding } from 'ai-retry/embedding-model';
+import { createRetryableModel as retryableImage } from 'ai-retry/image-model';
 import { createRetryableModel } from 'ai-retry/language-model';
-import { fallbackChains, fallbackMiddleware } from 'fallchain/ai-sdk';
+import { fallbackChains, fallbackMiddleware, withFallbacks } from 'fallchain/ai-sdk';
+import { inChild } from '../support/in-child.ts';
+import { printTable, rounded } from '../support/table.ts';
 import { roleAt, slottedFallbacks, times } from './shapes.ts';
 
 const ending = {
@@ -39,7 +43,65 @@ export function instantModel(modelId, chunks) {
   };
 }
 
-export function subjects({ chunks, messages, chainLength }) {
+/** The least that any wrapper can do and still switch mid-stream: copy the parts to a stream of its own. */
+const copying = (model) => ({
+  async doStream(options) {
+    const reader = (await model.doStream(options)).stream.getReader();
+    async function pull(stream) {
+      for (let room = 64; room > 0; room--) {
+        const { done, value } = await reader.read();
+        if (done) return stream.close();
+        stream.enqueue(value);
+      }
+    }
+    return { stream: new ReadableStream({ pull }, { highWaterMark: 0 }) };
+  },
+});
+
+const vector = times(1536, Math.random);
+const instantly = (result) => async () => ({ ...result, warnings: [], response: {} });
+
+/** For each other kind of model: its method, a call's options, the model's own fields, and ai-retry's wrapper. */
+const KINDS = {
+  embedding: [
+    'doEmbed',
+    { values: times(100, String) },
+    { doEmbed: instantly({ embeddings: times(100, () => vector) }) },
+    retryableEmbedding,
+  ],
+  reranking: [
+    'doRerank',
+    { query: 'query', documents: { type: 'text', values: times(100, String) } },
+    { doRerank: instantly({ ranking: [{ index: 0, relevanceScore: 1 }] }) },
+  ],
+  image: [
+    'doGenerate',
+    { prompt: 'A cat.', n: 1 },
+    { maxImagesPerCall: 1, doGenerate: instantly({ images: ['image'] }) },
+    retryableImage,
+  ],
+  speech: ['doGenerate', { text: 'Hello.' }, { doGenerate: instantly({ audio: 'audio' }) }],
+  transcription: ['doGenerate', { audio: 'audio' }, { doGenerate: instantly({ text: 'Hello.' }) }],
+};
+
+function subjectsOfKind(kind) {
+  const [method, options, fields, retryable] = KINDS[kind];
+  const [model, backup] = times(2, () => ({
+    specificationVersion: 'v4',
+    provider: 'instant',
+    modelId: kind,
+    ...fields,
+  }));
+  const calling = (subject) => () => subject[method](options);
+  return {
+    bare: calling(model),
+    fallchain: calling(withFallbacks(model, [backup])),
+    ...(retryable && { 'ai-retry': calling(retryable({ model, retries: [backup] })) }),
+  };
+}
+
+export function subjects({ kind, chunks, messages, chainLength }) {
+  if (kind) return subjectsOfKind(kind);
   const models = times(chainLength, (index) => instantModel(`model-${index}`, chunks));
   const [model, ...backups] = models;
   const prompt = times(messages, (index) => ({
@@ -58,5 +120,21 @@ export function subjects({ chunks, messages, chainLength }) {
     'fallchain, inline': calling(wrapLanguageModel({ model, middleware: fallbackMiddleware(backups) })),
     'ai-fallback': calling(createFallback({ models })),
     'ai-retry': calling(createRetryableModel({ model, retries: backups })),
+    ...(chunks > 0 && { 'a plain copy': calling(copying(model)) }),
   };
 }
+
+export async function overheadOfKinds() {
+  const rows = [];
+  for (const kind of Object.keys(KINDS)) {
+    const figures = await inChild(new URL('measure.ts', import.meta.url), 'measure', 'ai-sdk', { kind });
+    const columns = ['bare', 'fallchain', 'ai-retry'].map((name) => [
+      name,
+      name in figures ? rounded(figures[name]) : '',
+    ]);
+    rows.push({ Kind: kind, ...Object.fromEntries(columns) });
+  }
+  printTable('ai-sdk, other kinds of model: µs a call for the bare model, and µs added to it', rows);
+}
+
+if (import.meta.main) await overheadOfKinds();
