@@ -1,5 +1,5 @@
 import { embedMany, wrapEmbeddingModel } from 'ai';
-import { type ErrorCode, FallchainError } from '../../../src/index.ts';
+import { FallchainError } from '../../../src/index.ts';
 import type { Chain, Route } from '../../../src/internal.ts';
 import { sizeIn, type VectorFacts, VectorGuard } from '../../vectors.ts';
 import { settingsOf } from '../internals.ts';
@@ -46,7 +46,7 @@ export function embeddingModelOf(source: Chain<Member<Embedder>>, first: Embedde
       if (usage) signs.usage = { inputTokens: usage.tokens };
       if (embeddings.length !== values.length) {
         const message = `${route.name} gave ${embeddings.length} vectors for ${values.length} values.`;
-        throw new FallchainError('INVALID_OUTPUT' as ErrorCode, message);
+        throw new FallchainError('INVALID_OUTPUT', message);
       }
       const size =
         (dimensions ?? providerOptions) === undefined ? '' : sizeIn({ dimensions, providerOptions });
