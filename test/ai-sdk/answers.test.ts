@@ -20,7 +20,7 @@ describe.each([
 ])('%s', (_mode, stream) => {
   const run = (members, settings = {}, options = {}) =>
     ask(stream, {
-      model: chainOf(members, 'health' in options ? options : { commit: 'complete', ...options }),
+      model: chainOf(members, 'status' in options ? options : { commit: 'complete', ...options }),
       ...settings,
     });
 

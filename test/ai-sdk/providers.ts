@@ -100,7 +100,7 @@ export const chainOf = ([primary, ...backups], options = {}) =>
   withFallbacks(
     primary.model,
     backups.map(({ model }) => model),
-    'health' in options ? options : { logger: {}, ...options },
+    'status' in options ? options : { logger: {}, ...options },
   );
 
 export const codesOf = (outcome) => attemptsOf(outcome.error ?? outcome).map(({ code }) => code);

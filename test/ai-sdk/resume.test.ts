@@ -72,7 +72,7 @@ test('a stream that is cut at any point gives the whole text or an error', async
     chunks: fc.integer({ min: 1, max: 9 }),
     reasoning: fc.constantFrom('', 'Hmm.'),
   });
-  const picks = fc.sample(pick, { seed: 13, numRuns: cases.length });
+  const picks = await fc.sample(pick, { seed: 13, numRuns: cases.length });
   for (const [index, [text, at]] of cases.entries()) {
     const { wires, how, onResume, chunks, reasoning } = picks[index];
     const pieces = [[...text].slice(0, at).join(''), [...text].slice(at).join('')];
