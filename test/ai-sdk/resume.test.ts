@@ -103,7 +103,8 @@ describe.each(WIRES)('%s', (name) => {
     expect(attemptsOf(seen.result).map(({ resumed }) => resumed)).toEqual([undefined, true]);
   });
 
-  test.skipIf(['OpenAI', 'Groq', 'OpenRouter'].includes(name))(
+  // These packages do not read reasoning in the form in which the mock sends it.
+  test.skipIf(['OpenAI', 'Groq', 'OpenRouter', 'xAI'].includes(name))(
     'after reasoning alone, the block is closed and the backup starts afresh',
     async () => {
       const backup = second('Anthropic', answer({ reasoning: 'Again.', text: TEXT }));
