@@ -1,0 +1,48 @@
+import type { Context } from '@deepseek-ai/cordis';
+import type { SettingsNamespace } from '@deepseek-ai/dsh-settings';
+import Schema from '@deepseek-ai/schemastery';
+import { parseDocument } from 'yaml';
+import { DEFAULT_MODEL_SECTION, type FileNotes, NOTES_SECTION } from './file-notes.ts';
+import { settingsFileOf, wrapMethod } from './internals.ts';
+import { anchorsOf } from './yaml/aliases.ts';
+import { withSection } from './yaml/with-section.ts';
+
+const SECTION = 'fallbacks';
+
+/** dsh neither serves nor writes a section that is a bare `fallbacks:` line, so it counts as absent. */
+function dropBareSection(sections: Record<string, unknown>): Record<string, unknown> {
+  if (sections[SECTION] === null) delete sections[SECTION];
+  return sections;
+}
+
+/**
+ * dsh writes a changed list anew, without its comments, anchors and digits. For the sections that the card
+ * saves, this supplies the file's next text; dsh still validates, locks and writes. Where it cannot, the card
+ * finds no notes and warns before it saves.
+ */
+export function serveCard(ctx: Context): void {
+  ctx.inject(['settings'], (scoped) => {
+    const file = settingsFileOf(scoped.settings);
+    if (!file) return;
+    dropBareSection(file.document);
+    wrapMethod(
+      scoped,
+      file,
+      'publish',
+      (publish) =>
+        (sections, ...rest) =>
+          publish(dropBareSection(sections), ...rest),
+    );
+    wrapMethod(scoped, file, 'renderYaml', (render) => (name, section) => {
+      const isOurs = name === SECTION || name === DEFAULT_MODEL_SECTION;
+      return isOurs && file.text ? withSection(file.text, name, section) : render(name, section);
+    });
+    // dsh copies a section's base each time that it describes it, so a getter stays current.
+    const base: FileNotes = {
+      get anchors() {
+        return file.text?.includes('&') ? anchorsOf(parseDocument(file.text)) : [];
+      },
+    };
+    scoped.settings.register<object>(NOTES_SECTION as SettingsNamespace, Schema.object({}), { base });
+  });
+}
