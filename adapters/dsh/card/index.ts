@@ -2,12 +2,20 @@ import type { Context } from '@deepseek-ai/cordis';
 import type { SettingsNamespace } from '@deepseek-ai/dsh-settings';
 import Schema from '@deepseek-ai/schemastery';
 import { parseDocument } from 'yaml';
-import { DEFAULT_MODEL_SECTION, type FileNotes, NOTES_SECTION } from './file-notes.ts';
+import type { LiveConfig } from '../config.ts';
+import { countSecrets } from '../schema.ts';
+import { DEFAULT_MODEL_SECTION, type FileNotes, NOTES_SECTION, SECTION } from './file-notes.ts';
 import { settingsFileOf, wrapMethod } from './internals.ts';
 import { anchorsOf } from './yaml/aliases.ts';
 import { withSection } from './yaml/with-section.ts';
 
-const SECTION = 'fallbacks';
+function hiddenKeysIn(value: unknown): FileNotes['hiddenKeys'] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const step = Array.isArray(value) ? Number(key) : key;
+    return countSecrets({ [key]: null }) > 0 ? [[step]] : hiddenKeysIn(inner).map((path) => [step, ...path]);
+  });
+}
 
 /** dsh neither serves nor writes a section that is a bare `fallbacks:` line, so it counts as absent. */
 function dropBareSection(sections: Record<string, unknown>): Record<string, unknown> {
@@ -20,7 +28,7 @@ function dropBareSection(sections: Record<string, unknown>): Record<string, unkn
  * saves, this supplies the file's next text; dsh still validates, locks and writes. Where it cannot, the card
  * finds no notes and warns before it saves.
  */
-export function serveCard(ctx: Context): void {
+export function serveCard(ctx: Context, config: LiveConfig): void {
   ctx.inject(['settings'], (scoped) => {
     const file = settingsFileOf(scoped.settings);
     if (!file) return;
@@ -41,6 +49,12 @@ export function serveCard(ctx: Context): void {
     const base: FileNotes = {
       get anchors() {
         return file.text?.includes('&') ? anchorsOf(parseDocument(file.text)) : [];
+      },
+      get hiddenKeys() {
+        return hiddenKeysIn(file.document[SECTION]);
+      },
+      get refusal() {
+        return config.problem;
       },
     };
     scoped.settings.register<object>(NOTES_SECTION as SettingsNamespace, Schema.object({}), { base });

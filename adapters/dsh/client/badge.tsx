@@ -2,18 +2,20 @@ import type { ReactNode } from 'react';
 import type { Badge as Projected } from '../projection.ts';
 import type { Translate } from './text/en.ts';
 
-interface BadgeProps {
-  t: Translate;
-  useSession<T>(select: (session: { subagent?: unknown }) => T): T;
+interface Seats {
+  useSession<T>(select: (session: { subagent?: unknown } | undefined) => T): T;
   /** The server half folds each session's log into this, since a browser holds only the log's last page. */
   useProjection(key: 'fallchain'): Projected | undefined;
 }
 
-/** A child session's role, and the model that last answered it. */
-export function Badge({ t, useSession, useProjection }: BadgeProps): ReactNode {
-  const isChild = useSession((session) => Boolean(session.subagent));
-  const { role, model } = useProjection('fallchain') ?? {};
-  if (!isChild || !(role || model)) return null;
+const noSeat = (): undefined => undefined;
+
+/** A child session's role, and the model that last answered it. A host that lacks a seat shows less. */
+export function Badge({ t, useSession, useProjection }: Partial<Seats> & { t: Translate }): ReactNode {
+  const isChild = (useSession ?? noSeat)((session) => Boolean(session?.subagent));
+  const { role, model } = (useProjection ?? noSeat)('fallchain') ?? {};
+  // Only a child has a role.
+  if (!role && !(isChild && model)) return null;
   const title = [role && t('badgeRole', { role }), model && t('badgeModel', { model })]
     .filter(Boolean)
     .join('\n');

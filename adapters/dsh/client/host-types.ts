@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
+import type { FileNotes } from '../card/file-notes.ts';
+import type { Route } from './draft/entries.ts';
 import type { WriteOp } from './draft/layers.ts';
 
 /** The parts of dsh's browser context that the plugin uses. */
 export interface ClientContext {
   get(service: string): unknown;
   inject(services: string[], apply: (ctx: ClientContext) => void): unknown;
+  on(event: string, listener: () => void): unknown;
   effect(start: () => () => void): unknown;
   locale: { register(namespace: string, texts: Record<string, Record<string, string>>): () => void };
   slots: {
@@ -20,6 +23,9 @@ export interface StoredSettings {
   user?: unknown;
   revision: number;
   writable: boolean;
+  /** The model that a new session starts on. */
+  defaultModel?: Route;
+  file?: FileNotes;
 }
 
 export interface CatalogProvider {
@@ -33,5 +39,6 @@ export interface CatalogProvider {
 export interface SettingsHost {
   read(): Promise<StoredSettings>;
   write(ops: WriteOp[], expectedRevision: number): Promise<void>;
+  setDefaultModel(route: Route): Promise<void>;
   catalog(): Promise<CatalogProvider[]>;
 }

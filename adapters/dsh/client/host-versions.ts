@@ -1,23 +1,24 @@
 // All that differs between versions of dsh's web client. Features are detected, never version numbers.
 import { CHAIN_PROVIDER } from '../../../src/config/types.ts';
+import { DEFAULT_MODEL_SECTION, type FileNotes, NOTES_SECTION, SECTION } from '../card/file-notes.ts';
+import type { Route } from './draft/entries.ts';
 import type { WriteOp } from './draft/layers.ts';
 import type { CatalogProvider, ClientContext, SettingsHost, StoredSettings } from './host-types.ts';
 
-const NAMESPACE = 'fallbacks';
-
 /** The card's slot until 0.1.5, and from 0.1.6. A slot that the host lacks is never filled. */
 export const CARD_SLOTS = [
-  { name: 'settings.plugin.item', key: NAMESPACE, framed: true },
+  { name: 'settings.plugin.item', key: SECTION, framed: true },
   { name: 'plugins.bundle.config', key: 'fallchain', framed: false },
 ] as const;
 
 type Result<T> = { ok: true; value: T } | { ok: false; error: { message: string } };
-type Described = { writable: boolean; namespaces: (Omit<StoredSettings, 'writable'> & { ns: string })[] };
+type View = Pick<StoredSettings, 'base' | 'user' | 'revision'> & { ns: string; value: unknown };
+type Described = { writable: boolean; namespaces: View[] };
 type Models = { groups: CatalogProvider[]; failures?: Omit<CatalogProvider, 'models'>[] };
 
 interface Remote {
   describe(): Promise<Result<Described>>;
-  mutate(ns: string, ops: WriteOp[], expectedRevision: number): Promise<Result<unknown>>;
+  mutate(ns: string, ops: WriteOp[], expectedRevision?: number): Promise<Result<unknown>>;
   modelCatalog(): Promise<Result<Models>>;
 }
 
@@ -61,12 +62,24 @@ export function settingsHostOf(ctx: ClientContext): SettingsHost {
   return {
     async read(): Promise<StoredSettings> {
       const { writable, namespaces } = unwrap(await remoteOf(ctx).describe());
-      const view = namespaces.find(({ ns }) => ns === NAMESPACE);
-      if (!view) throw new Error(`dsh serves no "${NAMESPACE}" settings`);
-      return { base: view.base, user: view.user, revision: view.revision, writable };
+      const viewOf = (name: string): View | undefined => namespaces.find(({ ns }) => ns === name);
+      const view = viewOf(SECTION);
+      if (!view) throw new Error(`dsh serves no "${SECTION}" settings`);
+      return {
+        base: view.base,
+        user: view.user,
+        revision: view.revision,
+        writable,
+        defaultModel: viewOf(DEFAULT_MODEL_SECTION)?.value as Route | undefined,
+        file: viewOf(NOTES_SECTION)?.base as FileNotes | undefined,
+      };
     },
     async write(ops, expectedRevision): Promise<void> {
-      unwrap(await remoteOf(ctx).mutate(NAMESPACE, ops, expectedRevision));
+      unwrap(await remoteOf(ctx).mutate(SECTION, ops, expectedRevision));
+    },
+    async setDefaultModel(route): Promise<void> {
+      const ops = Object.entries(route).map(([key, value]): WriteOp => ({ op: 'set', path: [key], value }));
+      unwrap(await remoteOf(ctx).mutate(DEFAULT_MODEL_SECTION, ops));
     },
     async catalog(): Promise<CatalogProvider[]> {
       const { groups, failures = [] } = unwrap(await remoteOf(ctx).modelCatalog());
@@ -76,18 +89,16 @@ export function settingsHostOf(ctx: ClientContext): SettingsHost {
   };
 }
 
-interface Watched {
-  subscribe(listener: () => void): () => void;
+interface Events {
+  $on(event: string, listener: () => void): () => void;
 }
 
-/** `settingsScope` became `configForms` in 0.1.7. Each has its own child, as a missing service blocks one for good. */
-export function onSettingsChange(ctx: ClientContext, listener: () => void): void {
-  const watch = <Service>(name: string, open: (service: Service) => Watched): void => {
-    ctx.inject([name], (child) => {
-      const watched = open(child.get(name) as Service);
-      child.effect(() => watched.subscribe(listener));
-    });
-  };
-  watch('settingsScope', (scopes: { bind(spec: object): Watched }) => scopes.bind({ namespace: NAMESPACE }));
-  watch('configForms', (forms: { get(rowId: string): Watched }) => forms.get(NAMESPACE));
+/** dsh forwards these on every version, whereas its form service changes from `settingsScope` to `configForms`. */
+export function onHostChange(ctx: ClientContext, listener: () => void): void {
+  ctx.on('connection/reset', listener);
+  ctx.inject(['remote'], (child) => {
+    const remote = child.get('remote') as Events;
+    for (const event of ['settings/document-updated', 'llm/adapters-updated'])
+      child.effect(() => remote.$on(event, listener));
+  });
 }

@@ -4,7 +4,8 @@ import { Form } from './card/form.tsx';
 import cardStyles from './card.css';
 import controlStyles from './controls.css';
 import type { ClientContext } from './host-types.ts';
-import { CARD_SLOTS, onSettingsChange, settingsHostOf } from './host-versions.ts';
+import { CARD_SLOTS, onHostChange, settingsHostOf } from './host-versions.ts';
+import narrowStyles from './narrow.css';
 import { CardStore } from './store.ts';
 import { en, type Translate } from './text/en.ts';
 import { zh } from './text/zh.ts';
@@ -17,7 +18,7 @@ export const inject = ['slots', 'locale'];
 function addStyles(): () => void {
   const style = document.createElement('style');
   style.dataset.plugin = 'fallchain/dsh';
-  style.textContent = cardStyles + controlStyles;
+  style.textContent = cardStyles + controlStyles + narrowStyles;
   document.head.append(style);
   return () => style.remove();
 }
@@ -35,7 +36,7 @@ export function apply(ctx: ClientContext): void {
   ctx.effect(addStyles);
   ctx.effect(() => guardDraft(store));
   ctx.effect(() => ctx.locale.register(LOCALE, { en, zh }));
-  onSettingsChange(ctx, () => void store.refresh());
+  onHostChange(ctx, () => void store.refresh());
   for (const { name, key, framed } of CARD_SLOTS) {
     const View = framed ? Card : Form;
     ctx.slots.inject(name, () =>

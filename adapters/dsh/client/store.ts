@@ -1,6 +1,12 @@
-import { checkDraft, type Finding } from './draft/check.ts';
+import { routeName } from '../../../src/config/entries.ts';
+import { checkDraft, findingsIn } from './draft/check.ts';
+import { consequencesOf } from './draft/consequences.ts';
+import { nextDefaultModel } from './draft/default-model.ts';
 import { conflictsOf, draftOf, type Edit, editsFor } from './draft/edits.ts';
+import type { Route } from './draft/entries.ts';
+import type { Finding } from './draft/finding.ts';
 import { layered, writesFor } from './draft/layers.ts';
+import { withRenames } from './draft/references.ts';
 import type { Section } from './draft/tree.ts';
 import type { CatalogProvider, SettingsHost, StoredSettings } from './host-types.ts';
 
@@ -12,11 +18,15 @@ interface Facts {
   readError?: string;
   saveError?: string;
   catalogError?: string;
+  /** The section was saved, but dsh's default model could not follow it. */
+  defaultModelError?: { value: string; reason: string };
 }
 
 export interface CardState extends Facts {
   stored: Section;
   draft: Section;
+  /** The draft as a save would write it. */
+  written: Section;
   findings: readonly Finding[];
   conflicts: readonly string[];
   canSave: boolean;
@@ -26,11 +36,15 @@ function stateOf(facts: Facts): CardState {
   const stored = (layered(facts.settings?.base, facts.settings?.user) ?? {}) as Section;
   const draft = draftOf(stored, facts.edits);
   const edits = editsFor(stored, draft, facts.edits);
-  const findings = checkDraft(draft);
+  const written = withRenames(draft);
+  const findings = [
+    ...checkDraft(written, findingsIn(stored)),
+    ...(facts.settings ? consequencesOf({ stored, draft, written }, facts.settings) : []),
+  ];
   const conflicts = conflictsOf(stored, edits);
   const isSound = conflicts.length === 0 && !findings.some(({ blocksSave }) => blocksSave);
   const canSave = isSound && edits.length > 0 && facts.settings?.writable === true;
-  return { ...facts, edits, stored, draft, findings, conflicts, canSave };
+  return { ...facts, edits, stored, draft, written, findings, conflicts, canSave };
 }
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -61,7 +75,8 @@ export class CardStore {
 
   /** Reads the settings and the catalog anew, if the card is on screen. */
   async refresh(): Promise<void> {
-    if (this.#listeners.size === 0) return;
+    // A save announces itself half-way, when the file is new and the draft still old.
+    if (this.#listeners.size === 0 || this.#state.phase === 'saving') return;
     await Promise.all([
       this.#read().catch((error) => this.#set({ readError: messageOf(error) })),
       this.#host.catalog().then(
@@ -83,18 +98,32 @@ export class CardStore {
 
   async save(): Promise<void> {
     if (!this.#state.canSave || this.#state.phase === 'saving') return;
-    this.#set({ phase: 'saving', saveError: undefined });
+    this.#set({ phase: 'saving', saveError: undefined, defaultModelError: undefined });
     try {
       // dsh neither announces nor counts a file edit that it finds invalid, so the revision alone is no guard.
-      const { base, revision } = await this.#read();
-      const { stored, draft, canSave } = this.#state;
+      const settings = await this.#read();
+      const { stored, draft, written, canSave } = this.#state;
       if (!canSave) return this.#set({ phase: 'idle' });
-      await this.#host.write(writesFor(stored, draft, base), revision);
-      this.#set({ settings: { user: draft, revision, writable: true }, edits: [], phase: 'saved' });
+      await this.#host.write(writesFor(stored, written, settings.base), settings.revision);
+      const next = nextDefaultModel(stored, draft, settings.defaultModel);
+      if (next) await this.#setDefaultModel(next);
+      const saved = {
+        ...settings,
+        base: undefined,
+        user: written,
+        defaultModel: next ?? settings.defaultModel,
+      };
+      this.#set({ settings: saved, edits: [], phase: 'saved' });
     } catch (error) {
       this.#set({ phase: 'idle', saveError: messageOf(error) });
     }
     await this.refresh();
+  }
+
+  async #setDefaultModel(route: Route): Promise<void> {
+    await this.#host.setDefaultModel(route).catch((error) => {
+      this.#set({ defaultModelError: { value: routeName(route), reason: messageOf(error) } });
+    });
   }
 
   /** One at a time, so that a slow answer never replaces a newer one. */

@@ -33,4 +33,21 @@ test("a child's header names its role and the model that answered, also after a 
   const { page: later } = await open(settings);
   await later.getByRole('treeitem', { name: /Review my change/ }).click();
   expect(await childBadge(later)).toBe('Role: reviewer\nLast answered by mock/C');
+
+  await later.setViewportSize({ width: 390, height: 800 });
+  const header = later.getByRole('banner');
+  const coveredButtons = () =>
+    header.getByRole('note').evaluate((badge) => {
+      const own = badge.getBoundingClientRect();
+      const overlaps = (box) =>
+        box.left < own.right && own.left < box.right && box.top < own.bottom && own.top < box.bottom;
+      const buttons = [...badge.closest('header').querySelectorAll('button')];
+      return buttons
+        .filter((button) => overlaps(button.getBoundingClientRect()))
+        .map((button) => button.outerHTML);
+    });
+  await expect.poll(async () => (await header.boundingBox()).width).toBeGreaterThan(300);
+  await photograph(later, 'badge-narrow');
+  expect(await coveredButtons()).toEqual([]);
+  expect((await header.getByRole('note').boundingBox()).width).toBeGreaterThan(50);
 });

@@ -1,36 +1,10 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { rateLimit } from 'fallchain/testing';
 import { expect, test, vi } from 'vitest';
+import { AUTO, addModels, canSave, fill, group, press, save, TAIL, unfold } from './card.ts';
 import { openCard, photograph, send, serveWeb } from './web.ts';
 
-const TAIL = 'deepseek-official/deepseek-v4-flash';
-const AUTO = { id: 'Auto', entries: ['mock/A', TAIL] };
 const open = serveWeb();
-
-const press = (within, name: string) => within.getByRole('button', { name, exact: true }).click();
-const fill = (within, label: string, text: string) => within.getByLabel(label, { exact: true }).fill(text);
-const group = (within, name: string) => within.getByRole('group', { name, exact: true });
-const canSave = (card) => card.getByRole('button', { name: 'Save', exact: true }).isEnabled();
-
-async function unfold(card, title: string) {
-  const section = card.locator('.fc-disclosure', {
-    has: card.page().locator(`> summary:text-is("${title}")`),
-  });
-  await section.locator('> summary').click();
-  return section;
-}
-
-async function addModels(within, ...names: string[]) {
-  for (const label of names) {
-    await within.getByLabel('Model to add').selectOption({ label });
-    await press(within, 'Add model');
-  }
-}
-
-async function save(card) {
-  await press(card, 'Save');
-  await card.getByText('Saved.').waitFor();
-}
 
 test('a chain made in the card appears in the picker, and fails over', async () => {
   const { page, home, saved } = await open({});
@@ -40,7 +14,7 @@ test('a chain made in the card appears in the picker, and fails over', async () 
   await fill(card, 'Label', 'Everyday');
   const models = group(card, 'Models');
   await addModels(models, 'mock/B');
-  await models.getByText('End the chain with an exact deepseek-official model').waitFor();
+  await models.getByText('End the chain with an exact DeepSeek model').waitFor();
   expect(await canSave(card)).toBe(false);
 
   await addModels(models, TAIL, 'mock/C', 'mock/A');
@@ -77,12 +51,14 @@ test('slots, roles, delegation and policy are saved as the schema spells them', 
   await fill(slots, 'Until', '02:30');
   await slots.getByLabel('Fri').check();
   await addModels(slots, 'mock/C');
+  await slots.getByLabel('Only these').check();
+  await fill(await unfold(card, 'Policy of this chain'), 'Race the next model after', '20s');
 
   const roles = await unfold(card, 'Roles');
   await press(roles, 'Add role');
   await fill(roles, 'Role id', 'tester');
   await fill(roles, 'Persona', 'Writes tests.');
-  await roles.getByLabel('Chain', { exact: true }).selectOption('Auto');
+  await roles.getByLabel('Chain', { exact: true }).selectOption({ label: 'Auto' });
   await fill(card, 'Chain id', 'Main');
 
   const delegation = await unfold(card, 'Delegation');
@@ -91,20 +67,66 @@ test('slots, roles, delegation and policy are saved as the schema spells them', 
   await addModels(delegation, 'mock/C');
 
   const policy = await unfold(card, 'Policy');
-  await policy.getByLabel('SERVER').check();
-  await fill(policy, 'Cooldown (ms)', '60000');
-  await policy.getByLabel('Official model last').selectOption('false');
+  await fill(policy, 'Cooldown', '1m');
+  await fill(policy, 'Race the next model after', 'off');
+  await fill(policy, 'Limit for a whole call', '90000');
+  await policy.getByLabel('Official model last', { exact: true }).selectOption('false');
   await save(card);
 
-  const slot = { kind: 'custom', start: '22:00', end: '02:30', days: [5], chain: ['mock/C'] };
+  const slot = {
+    kind: 'custom',
+    start: '22:00',
+    end: '02:30',
+    days: [5],
+    chain: ['mock/C'],
+    exclusive: true,
+  };
   expect(await saved()).toEqual({
-    chains: [{ ...AUTO, id: 'Main', timeSlots: [slot] }],
+    chains: [{ ...AUTO, id: 'Main', timeSlots: [slot], hedgeAfterMs: '20s' }],
     roles: { list: [{ id: 'tester', persona: 'Writes tests.', chain: 'Main' }] },
     delegation: { model: 'B', fallback_providers: ['mock/C'] },
-    triggerCodes: ['AUTH', 'QUOTA', 'RATE_LIMIT', 'SERVER'],
-    cooldownMs: 60000,
+    cooldownMs: '1m',
+    hedgeAfterMs: 'off',
+    deadlineMs: 90000,
     requireOfficialTail: false,
   });
+});
+
+test('a pool, a weight and an effort are saved as the schema spells them', async () => {
+  const { page, saved } = await open({ fallbacks: { chains: [AUTO] } });
+  const card = await openCard(page);
+  const models = group(card, 'Models');
+  await models.getByLabel('Model to add').selectOption({ label: 'A pool of models…' });
+  await press(models, 'Add pool');
+  expect(await canSave(card)).toBe(false);
+  const pool = group(card, 'Pool');
+  await addModels(pool, 'mock/B', 'mock/C');
+  await press(pool, 'Settings of mock/C');
+  await pool.getByLabel('Weight').pressSequentially('1.5');
+  await press(models, 'Settings of mock/A');
+  await models.getByLabel('Reasoning effort').first().selectOption('high');
+  await save(card);
+  const members = ['mock/B', { provider: 'mock', model: 'C', weight: 1.5 }];
+  expect((await saved()).chains[0].entries).toEqual(['mock/A@high', { pool: members }, TAIL]);
+});
+
+test('each setting shows its default, and has a way back to it', async () => {
+  const { page, saved } = await open({ fallbacks: { chains: [AUTO], retries: 2, recovery: 'timer' } });
+  const card = await openCard(page);
+  const policy = await unfold(card, 'Policy');
+  expect(await policy.getByLabel('Race the next model after').getAttribute('placeholder')).toBe(
+    'Default (auto)',
+  );
+  expect(await policy.getByLabel('SERVER').isChecked()).toBe(true);
+  await policy.getByLabel('CONTENT_FILTER').check();
+  await save(card);
+  expect((await saved()).triggerCodes).toEqual(expect.arrayContaining(['SERVER', 'CONTENT_FILTER']));
+  await policy.getByLabel('CONTENT_FILTER').uncheck();
+  await press(policy, 'Use default: Retries on the same model');
+  await press(policy, 'Use default: Recovery');
+  expect(await policy.locator(':focus option:checked').textContent()).toBe('Default (Adaptive)');
+  await save(card);
+  expect(await saved()).toEqual({ chains: [AUTO] });
 });
 
 test('the GLM presets are offered once zai-coding-cn is configured', async () => {
@@ -156,7 +178,7 @@ test('a file edit reaches the open card, and one that clashes with the draft is 
 
 test('settings that were invalid at boot show their errors in place, and can be mended', async () => {
   const timeSlots = [{ start: '25:00', end: '06:00', chain: ['mock/B'] }];
-  const { page, saved } = await open({ fallbacks: { chains: [{ ...AUTO, timeSlots }], coolDown: 5 } });
+  const { page, saved } = await open({ fallbacks: { chains: [{ ...AUTO, timeSlots }], retries: 'many' } });
   const card = await openCard(page);
   await fill(card, 'Label', 'Everyday');
   await group(card, 'Time slots').getByText('Enter a time from 00:00 to 24:00.').waitFor();
@@ -165,7 +187,7 @@ test('settings that were invalid at boot show their errors in place, and can be 
   await card.getByLabel('From').evaluate((input) => input.scrollIntoView({ block: 'center' }));
   await photograph(page.getByRole('dialog'), 'errors');
   await fill(card, 'From', '23:00');
-  await press(card, 'Remove this key');
+  await press(await unfold(card, 'Policy'), 'Use default: Retries on the same model');
   await save(card);
   expect(await saved()).toEqual({
     chains: [{ ...AUTO, label: 'Everyday', timeSlots: [{ ...timeSlots[0], start: '23:00' }] }],

@@ -1,5 +1,5 @@
 /** dsh web in headless Chromium: one server a file, and a fresh page a test. */
-import { mkdir } from 'node:fs/promises';
+import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
 import { launchBrowser } from './browser.ts';
@@ -55,12 +55,15 @@ export function serveWeb() {
     await home?.remove();
   });
 
-  /** Restarts dsh on these settings, so that no test sees another's. */
-  return async function open(settingsOf: object | ((home) => object), pageOptions = {}) {
+  /** Restarts dsh on these settings, so that no test sees another's. Text goes at the end of the file. */
+  return async function open(settingsOf: string | object | ((home) => object), pageOptions = {}) {
     const write = (sections: object) => home.writeSettings({ 'ui-onboarding': onboarding, ...sections });
     await server.stop();
     home.mock.clear();
-    await write(typeof settingsOf === 'function' ? settingsOf(home) : settingsOf);
+    const settings = typeof settingsOf === 'function' ? settingsOf(home) : settingsOf;
+    await write(typeof settings === 'string' ? {} : settings);
+    const preamble = await readFile(home.settingsFile, 'utf8');
+    if (typeof settings === 'string') await appendFile(home.settingsFile, settings);
     server = await home.serve();
     const page = await browser.newPage({
       locale: 'en-US',
@@ -79,6 +82,12 @@ export function serveWeb() {
       expect(await home.refusedHosts()).toBe('');
     });
     await page.goto(server.url);
-    return { page, home, write, saved: async () => (await home.readSettings()).fallbacks };
+    return {
+      page,
+      home,
+      write,
+      saved: async () => (await home.readSettings()).fallbacks,
+      savedText: async () => (await readFile(home.settingsFile, 'utf8')).replace(preamble, ''),
+    };
   };
 }

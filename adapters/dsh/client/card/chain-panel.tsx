@@ -1,30 +1,25 @@
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
 import { TextField } from '../controls/fields.tsx';
 import { Group } from '../controls/groups.tsx';
-import { type ChainPlace, hasOwnId, referencesTo, withChainDeclared, withChainId } from '../draft/chains.ts';
+import { type ChainPlace, withChainDeclared, withChainId } from '../draft/chains.ts';
 import { policyIn } from '../draft/policy.ts';
-import type { Path } from '../draft/tree.ts';
 import { EntryList } from './entry-list.tsx';
+import { Policy } from './policy.tsx';
 import { TimeSlots } from './time-slots.tsx';
 
-function Names({ chain: { id, index } }: { chain: ChainPlace }): ReactNode {
-  const { draft, edit, t } = useEditor();
-  const references = useRef<Path[]>();
+function Names({ chain }: { chain: ChainPlace }): ReactNode {
+  const { edit, t } = useEditor();
   return (
     <div className="fc-columns">
       <TextField
-        at={['chains', index, 'id']}
+        at={['chains', chain.index, 'id']}
         label={t('chainId')}
         hint={t('chainIdHint')}
-        onFocus={() => {
-          // While the id is empty or a repeat, the roles still to be carried along are those found before.
-          if (hasOwnId(draft, id)) references.current = referencesTo(draft, id);
-        }}
-        onInput={(text) => edit((section) => withChainId(section, index, text, references.current ?? []))}
+        onInput={(text) => edit((section) => withChainId(section, chain, text))}
       />
-      <TextField at={['chains', index, 'label']} label={t('chainLabel')} hint={t('chainLabelHint')} />
+      <TextField at={['chains', chain.index, 'label']} label={t('chainLabel')} hint={t('chainLabelHint')} />
     </div>
   );
 }
@@ -41,7 +36,8 @@ function Imported({ chain }: { chain: ChainPlace }): ReactNode {
 
 export function ChainPanel({ chain }: { chain: ChainPlace }): ReactNode {
   const { draft, t } = useEditor();
-  const { requireOfficialTail } = policyIn(draft);
+  const at = chain.source === 'chains' ? ['chains', chain.index] : undefined;
+  const { requireOfficialTail } = policyIn(draft, at);
   if (chain.source === 'hermes') return <Imported chain={chain} />;
   return (
     <>
@@ -50,6 +46,7 @@ export function ChainPanel({ chain }: { chain: ChainPlace }): ReactNode {
         <EntryList at={chain.entries} keepTail={requireOfficialTail} />
       </Group>
       <TimeSlots at={chain.slots} />
+      {at && <Policy at={at} />}
     </>
   );
 }

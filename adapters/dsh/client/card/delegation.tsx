@@ -8,11 +8,14 @@ import {
   childFallbacksPath,
   withChildFallbacks,
 } from '../draft/delegation.ts';
+import { PIN_MODEL, pinsChain } from '../draft/references.ts';
 import { listAt, textAt } from '../draft/tree.ts';
+import { useChainChoices } from './chain-choices.ts';
 import { EntryList } from './entry-list.tsx';
 
 function Pin(): ReactNode {
   const { draft, catalog = [], t } = useEditor();
+  const chains = useChainChoices();
   const provider = textAt(draft, ['delegation', 'provider']);
   const models = catalog.filter(({ id }) => !provider || id === provider).flatMap((group) => group.models);
   return (
@@ -23,12 +26,16 @@ function Pin(): ReactNode {
           label={t('pinProvider')}
           choices={[['', t('fromParent')], ...catalog.map(({ id }): Choice => [id, id])]}
         />
-        <TextField
-          at={['delegation', 'model']}
-          label={t('pinModel')}
-          placeholder={t('fromParent')}
-          suggestions={[...new Set(models.map(({ id }) => id))]}
-        />
+        {pinsChain(draft) ? (
+          <SelectField at={PIN_MODEL} label={t('pinModel')} choices={[['', t('fromParent')], ...chains]} />
+        ) : (
+          <TextField
+            at={PIN_MODEL}
+            label={t('pinModel')}
+            placeholder={t('fromParent')}
+            suggestions={[...new Set(models.map(({ id }) => id))]}
+          />
+        )}
       </div>
     </Group>
   );

@@ -5,9 +5,15 @@ import { useEditor } from '../controls/context.ts';
 import { entryFor } from '../draft/entries.ts';
 
 const TYPED = 'typed';
+const POOL = 'pool';
+
+interface AdderProps {
+  offersPool: boolean;
+  onAdd(entry: unknown): void;
+}
 
 /** Choosing and adding are two steps, since arrow keys change a closed select's value. */
-export function EntryAdder({ onAdd }: { onAdd(entry: unknown): void }): ReactNode {
+export function EntryAdder({ offersPool, onAdd }: AdderProps): ReactNode {
   const { catalog, t } = useEditor();
   const [choice, setChoice] = useState('');
   const [typed, setTyped] = useState('');
@@ -28,7 +34,8 @@ export function EntryAdder({ onAdd }: { onAdd(entry: unknown): void }): ReactNod
   );
   const isReady = (choice === TYPED ? typed.trim() : choice) !== '';
   const add = (): void => {
-    onAdd(choice === TYPED ? typed.trim() : entryFor(JSON.parse(choice)));
+    if (choice === POOL) onAdd({ pool: [] });
+    else onAdd(choice === TYPED ? typed.trim() : entryFor(JSON.parse(choice)));
     if (choice === TYPED) setTyped('');
     else setChoice('');
   };
@@ -43,6 +50,7 @@ export function EntryAdder({ onAdd }: { onAdd(entry: unknown): void }): ReactNod
         <option value="">{t('chooseModel')}</option>
         {groups}
         <option value={TYPED}>{t('typeModel')}</option>
+        {offersPool && <option value={POOL}>{t('newPool')}</option>}
       </select>
       {choice === TYPED && (
         <input
@@ -57,7 +65,7 @@ export function EntryAdder({ onAdd }: { onAdd(entry: unknown): void }): ReactNod
           }
         />
       )}
-      <Button label={t('addModel')} disabled={!isReady} onClick={add} />
+      <Button label={t(choice === POOL ? 'addPool' : 'addModel')} disabled={!isReady} onClick={add} />
     </>
   );
 }

@@ -1,21 +1,23 @@
 import type { ReactNode } from 'react';
-import { listProblems } from '../../../../src/config/problems.ts';
 import { Button } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
-import type { Finding } from '../draft/check.ts';
+import type { Finding } from '../draft/finding.ts';
 import { valueAt, withValue } from '../draft/tree.ts';
 import type { CardStore } from '../store.ts';
 import { explain } from '../text/explain.ts';
+import { placeOf } from '../text/place.ts';
 
 const MAX_LISTED = 20;
 
 /** Every finding is listed here too, as its control may be on another tab, or the card may have none. */
-function FindingLine({ finding: { path, message, blocksSave } }: { finding: Finding }): ReactNode {
-  const { draft, edit, t } = useEditor();
+function FindingLine({ finding }: { finding: Finding }): ReactNode {
+  const { path, message, blocksSave } = finding;
+  const { draft, written, edit, t } = useEditor();
   const isStrayKey = message.startsWith('unknown key') && valueAt(draft, path) !== undefined;
   return (
     <li className={blocksSave ? 'fc-error' : 'fc-warning'}>
-      {listProblems([{ path, message: explain(message, t) }])}{' '}
+      {path.length > 0 && <b>{t('place', { place: placeOf(written, path, t) })}</b>}
+      {explain(finding, t)}{' '}
       {isStrayKey && (
         <Button
           look="link"
@@ -28,7 +30,7 @@ function FindingLine({ finding: { path, message, blocksSave } }: { finding: Find
 }
 
 export function Footer({ store }: { store: CardStore }): ReactNode {
-  const { findings, conflicts, edits, phase, canSave, saveError, t } = useEditor();
+  const { findings, conflicts, edits, phase, canSave, saveError, defaultModelError, t } = useEditor();
   const isSaving = phase === 'saving';
   const errorsFirst = findings.toSorted((one, other) => Number(other.blocksSave) - Number(one.blocksSave));
   return (
@@ -48,6 +50,11 @@ export function Footer({ store }: { store: CardStore }): ReactNode {
       {saveError !== undefined && (
         <p className="fc-error" role="alert">
           {t('saveFailed', { reason: saveError })}
+        </p>
+      )}
+      {defaultModelError && (
+        <p className="fc-error" role="alert">
+          {t('defaultModelFailed', defaultModelError)}
         </p>
       )}
       <div className="fc-actions">

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { Button } from '../controls/buttons.tsx';
 import { EditorContext } from '../controls/context.ts';
+import { useFocusInSight } from '../controls/keep-in-sight.ts';
 import type { CardStore } from '../store.ts';
 import type { Translate } from '../text/en.ts';
 import { ChainTabs } from './chain-tabs.tsx';
@@ -8,6 +9,7 @@ import { Delegation } from './delegation.tsx';
 import { Footer } from './footer.tsx';
 import { Policy } from './policy.tsx';
 import { Roles } from './roles.tsx';
+import { Status } from './status.tsx';
 
 export interface FormProps {
   store: CardStore;
@@ -18,11 +20,12 @@ export function Form({ store, t }: FormProps): ReactNode {
   const state = useSyncExternalStore(store.subscribe, store.getSnapshot);
   const { settings, readError, catalogError } = state;
   useEffect(() => void store.refresh(), [store]);
+  const inSight = useFocusInSight();
   const failure =
     (readError !== undefined && t('readFailed', { reason: readError })) ||
     (catalogError !== undefined && t('catalogFailed', { reason: catalogError }));
   return (
-    <div className="fc-form">
+    <div className="fc-form" {...inSight}>
       {failure && (
         <div className="fc-notice" role="alert">
           <p>{failure}</p>
@@ -32,12 +35,12 @@ export function Form({ store, t }: FormProps): ReactNode {
       {!settings && !failure && <p className="fc-notice">{t('loading')}</p>}
       {settings && (
         <EditorContext.Provider value={{ ...state, t, edit: store.edit }}>
-          {!settings.writable && <p className="fc-notice">{t('readOnly')}</p>}
           <fieldset disabled={!settings.writable}>
+            <Status />
             <ChainTabs />
             <Roles />
             <Delegation />
-            <Policy />
+            <Policy at={[]} />
             <Footer store={store} />
           </fieldset>
         </EditorContext.Provider>

@@ -1,49 +1,51 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { AUTO } from '../../../../src/config/chains.ts';
 import type { RoleConfig } from '../../../../src/config/types.ts';
 import { Button, Icon } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
 import { type Choice, SelectField, TextField } from '../controls/fields.tsx';
 import { Check, Disclosure, Group } from '../controls/groups.tsx';
 import { ItemList } from '../controls/item-list.tsx';
-import { chainsIn } from '../draft/chains.ts';
-import { bundledRolesIn, rolesPath, withNewRole } from '../draft/roles.ts';
+import { chainByHandle, referenceAt } from '../draft/references.ts';
+import { bundledRolesIn, goesOnToAuto, isOwnList, rolesPath, withNewRole } from '../draft/roles.ts';
 import { type Path, textAt, valueAt, withValue } from '../draft/tree.ts';
 import type { TextKey } from '../text/en.ts';
+import { useChainChoices } from './chain-choices.ts';
 import { EntryList } from './entry-list.tsx';
 
 /** No chain has this id, since ids are trimmed. */
 const OWN_LIST = ' own';
 
-function RoleChain({ role }: { role: Path }): ReactNode {
+/** The own lists that the user has chosen away, by role id. Arrow keys pass through the other choices. */
+type SetAside = Map<string, unknown>;
+
+function RoleChain({ role, setAside }: { role: Path; setAside: SetAside }): ReactNode {
   const { draft, edit, t } = useEditor();
-  const [at, fallback] = [
-    [...role, 'chain'],
-    [...role, 'fallback'],
-  ];
-  const hasOwnList = valueAt(draft, at) instanceof Object;
-  const ids = new Set(chainsIn(draft).flatMap(({ id }) => id || []));
-  const choices: Choice[] = [
-    ['', t('noRoleChain')],
-    ...[...ids].map((id): Choice => [id, id]),
-    [OWN_LIST, t('ownList')],
-  ];
+  const at = [...role, 'chain'];
+  const id = textAt(draft, [...role, 'id']);
+  const hasOwnList = isOwnList(draft, at);
+  const choices: Choice[] = [['', t('noRoleChain')], ...useChainChoices(), [OWN_LIST, t('ownList')]];
   const set = (path: Path, value: unknown): void => edit((section) => withValue(section, path, value));
+  const choose = (choice: string): void => {
+    if (hasOwnList) setAside.set(id, valueAt(draft, at));
+    set(at, choice === OWN_LIST ? (setAside.get(id) ?? []) : choice || undefined);
+  };
   return (
     <>
       <SelectField
         at={at}
         label={t('roleChain')}
         choices={choices}
-        value={hasOwnList ? OWN_LIST : undefined}
-        onInput={(choice) => set(at, choice === OWN_LIST ? [] : choice || undefined)}
+        value={hasOwnList ? OWN_LIST : referenceAt(draft, at)}
+        onInput={choose}
       />
       {hasOwnList && (
         <Group label={t('roleModels')}>
           <EntryList at={at} />
           <Check
-            label={t('thenAuto')}
-            checked={textAt(draft, fallback).trim().toLowerCase() !== 'none'}
-            onChange={(on) => set(fallback, on ? undefined : 'none')}
+            label={t('thenAuto', { id: chainByHandle(draft, AUTO)?.id || AUTO })}
+            checked={goesOnToAuto(draft, at)}
+            onChange={(on) => set([...role, 'fallback'], on ? undefined : 'none')}
           />
         </Group>
       )}
@@ -51,7 +53,7 @@ function RoleChain({ role }: { role: Path }): ReactNode {
   );
 }
 
-function OwnRole({ at }: { at: Path }): ReactNode {
+function OwnRole({ at, setAside }: { at: Path; setAside: SetAside }): ReactNode {
   const { t } = useEditor();
   return (
     <div className="fc-stack">
@@ -60,7 +62,7 @@ function OwnRole({ at }: { at: Path }): ReactNode {
         <TextField at={[...at, 'description']} label={t('roleDescription')} />
       </div>
       <TextField at={[...at, 'persona']} kind="lines" label={t('persona')} hint={t('personaHint')} />
-      <RoleChain role={at} />
+      <RoleChain role={at} setAside={setAside} />
     </div>
   );
 }
@@ -85,6 +87,7 @@ function BundledRole({ role }: { role: RoleConfig }): ReactNode {
 
 export function Roles(): ReactNode {
   const { draft, edit, t } = useEditor();
+  const [setAside] = useState<SetAside>(new Map());
   const bundled = bundledRolesIn(draft);
   return (
     <Disclosure title={t('roles')} within={[['roles']]}>
@@ -92,7 +95,7 @@ export function Roles(): ReactNode {
       <ItemList
         at={rolesPath(draft)}
         nameOf={(role) => textAt(role, ['id']) || t('unnamed')}
-        body={(path) => <OwnRole at={path} />}
+        body={(path) => <OwnRole at={path} setAside={setAside} />}
       >
         <Button label={t('addRole')} onClick={() => edit(withNewRole)} />
       </ItemList>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { flag } from '../../../../src/config/schema/values.ts';
 import { Button } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
 import { TextField } from '../controls/fields.tsx';
@@ -6,7 +7,8 @@ import { Findings } from '../controls/findings.tsx';
 import { Check, Group } from '../controls/groups.tsx';
 import { ItemList } from '../controls/item-list.tsx';
 import { daysOf, presetOf, type SlotKind, slotKindsFor, withDay, withNewSlot } from '../draft/slots.ts';
-import { type Path, textAt, valueAt } from '../draft/tree.ts';
+import { type Path, textAt, valueAt, withValue } from '../draft/tree.ts';
+import { slotTitle } from '../text/place.ts';
 import { EntryList } from './entry-list.tsx';
 
 const WEEK = [1, 2, 3, 4, 5, 6, 0] as const;
@@ -40,7 +42,8 @@ function CustomWindow({ at }: { at: Path }): ReactNode {
 }
 
 function Slot({ at }: { at: Path }): ReactNode {
-  const { draft, t } = useEditor();
+  const { draft, edit, t } = useEditor();
+  const exclusive = [...at, 'exclusive'];
   const preset = presetOf(valueAt(draft, at));
   return (
     <div className="fc-stack">
@@ -48,6 +51,11 @@ function Slot({ at }: { at: Path }): ReactNode {
       <Findings at={at} exact />
       <Group label={t('slotModels')}>
         <EntryList at={[...at, 'chain']} />
+        <Check
+          label={t('exclusive')}
+          checked={flag.safeParse(valueAt(draft, exclusive)).data === true}
+          onChange={(on) => edit((section) => withValue(section, exclusive, on || undefined))}
+        />
       </Group>
     </div>
   );
@@ -58,12 +66,7 @@ export function TimeSlots({ at }: { at: Path }): ReactNode {
   const [kind, setKind] = useState<SlotKind>('liang-peak');
   return (
     <Group label={t('slots')} hint={t('slotsHint')}>
-      <ItemList
-        at={at}
-        ordered
-        nameOf={(slot) => textAt(slot, ['name']) || t(presetOf(slot) ?? 'custom')}
-        body={(path) => <Slot at={path} />}
-      >
+      <ItemList at={at} ordered nameOf={(slot) => slotTitle(slot, t)} body={(path) => <Slot at={path} />}>
         <select
           className="fc-input"
           aria-label={t('slotToAdd')}

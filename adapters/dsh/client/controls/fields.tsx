@@ -3,11 +3,13 @@ import { numberOrText } from '../draft/policy.ts';
 import { type Path, textAt, withValue } from '../draft/tree.ts';
 import { useEditor } from './context.ts';
 import { Findings, useFindings } from './findings.tsx';
+import { Reset } from './reset.tsx';
 
 interface FieldProps {
   at: Path;
   label: string;
   hint?: string;
+  hasDefault?: boolean;
   /** In place of the text at `at`. */
   value?: string;
   /** In place of storing the text at `at`. */
@@ -29,7 +31,7 @@ interface FrameProps extends FieldProps {
 }
 
 /** Binds a control to one key, with its label, hint and errors. An empty control removes the key. */
-function Field({ at, label, hint, value, onInput, toValue, children }: FrameProps): ReactNode {
+function Field({ at, label, hint, hasDefault, value, onInput, toValue, children }: FrameProps): ReactNode {
   const { draft, edit } = useEditor();
   const id = useId();
   const store = (text: string): void =>
@@ -46,6 +48,7 @@ function Field({ at, label, hint, value, onInput, toValue, children }: FrameProp
     <div className="fc-field">
       <label htmlFor={id}>{label}</label>
       {children(control)}
+      {hasDefault && <Reset at={at} name={label} />}
       <Findings at={at} exact id={`${id}-findings`} />
       {hint && (
         <p id={`${id}-hint`} className="fc-hint">
@@ -60,10 +63,9 @@ interface TextProps extends FieldProps {
   kind?: 'line' | 'lines' | 'number';
   placeholder?: string;
   suggestions?: readonly string[];
-  onFocus?(): void;
 }
 
-export function TextField({ kind, placeholder, suggestions, onFocus, ...field }: TextProps): ReactNode {
+export function TextField({ kind, placeholder, suggestions, ...field }: TextProps): ReactNode {
   const list = useId();
   return (
     <Field {...field} toValue={kind === 'number' ? numberOrText : String}>
@@ -78,7 +80,6 @@ export function TextField({ kind, placeholder, suggestions, onFocus, ...field }:
               autoComplete="off"
               spellCheck={false}
               list={suggestions && list}
-              onFocus={onFocus}
             />
             {suggestions && (
               <datalist id={list}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Finding } from '../draft/check.ts';
+import type { Finding } from '../draft/finding.ts';
 import { isWithin, type Path } from '../draft/tree.ts';
 import { explain } from '../text/explain.ts';
 import { useEditor } from './context.ts';
@@ -17,7 +17,7 @@ export function Findings({ at, exact, id }: { at: Path; exact?: boolean; id?: st
   if (findings.length === 0) return null;
   return (
     <p id={id} className={findings.some(({ blocksSave }) => blocksSave) ? 'fc-error' : 'fc-warning'}>
-      {findings.map(({ message }) => explain(message, t)).join('\n')}
+      {findings.map((finding) => explain(finding, t)).join('\n')}
     </p>
   );
 }

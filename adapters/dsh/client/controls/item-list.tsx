@@ -9,13 +9,18 @@ interface ItemListProps {
   nameOf(item: unknown): string;
   /** Shown beside the name. */
   aside?(item: unknown): ReactNode;
+  /** A button ahead of those that move and remove the item. */
+  action?(item: unknown, index: number, name: string): ReactNode;
+  /** The items have changed places. */
+  onShift?(): void;
   body(path: Path): ReactNode;
   /** The control that adds an item. */
   children: ReactNode;
 }
 
 /** The rows of a list in the draft, with buttons that move and remove them. */
-export function ItemList({ at, ordered, nameOf, aside, body, children }: ItemListProps): ReactNode {
+export function ItemList(props: ItemListProps): ReactNode {
+  const { at, ordered, nameOf, aside, action, onShift, body, children } = props;
   const { draft, edit, t } = useEditor();
   const items = listAt(draft, at);
   const root = useRef<HTMLDivElement>(null);
@@ -27,10 +32,12 @@ export function ItemList({ at, ordered, nameOf, aside, body, children }: ItemLis
   });
   const move = (from: number, to: number, icon: string): void => {
     nextFocus.current = `:scope > ol > :nth-child(${to + 1}) > .fc-row > [data-icon="${icon}"]`;
+    onShift?.();
     edit((section) => withItemMoved(section, at, from, to));
   };
   const remove = (index: number): void => {
     nextFocus.current = ':scope > .fc-adder :is(select, button)';
+    onShift?.();
     edit((section) => withoutItem(section, at, index));
   };
   const rows = items.map((item, index) => ({ item, index, name: nameOf(item) }));
@@ -45,6 +52,7 @@ export function ItemList({ at, ordered, nameOf, aside, body, children }: ItemLis
                 {name}
                 {aside?.(item)}
               </span>
+              {action?.(item, index, name)}
               {ordered &&
                 (['up', 'down'] as const).map((way) => {
                   const to = index + (way === 'up' ? -1 : 1);

@@ -1,16 +1,15 @@
 import { AUTO } from '../../../../src/config/chains.ts';
-import { hasHermesFallbacks, hermesEntries } from '../../../../src/config/hermes.ts';
-import { newReading } from '../../../../src/config/schema/schema.ts';
-import { isBlank } from '../../../../src/config/schema/structure.ts';
-import { CHAIN_PROVIDER } from '../../../../src/config/types.ts';
-import { DSH_RULES } from '../../rules.ts';
-import { rolesPath } from './roles.ts';
+import { hasHermesFallbacks } from '../../../../src/config/hermes.ts';
+import { isBlank, isMapping } from '../../../../src/config/schema/structure.ts';
+import { flag } from '../../../../src/config/schema/values.ts';
+import { HERMES_KEYS, writtenHermesEntries } from './hermes.ts';
 import {
   listAt,
   type Path,
   type Section,
   textAt,
   unusedName,
+  valueAt,
   withItem,
   withoutItem,
   withValue,
@@ -19,6 +18,8 @@ import {
 /** Where one chain's parts stand in the section. */
 export interface ChainPlace {
   id: string;
+  /** The id that it had before the user began to edit it. The draft's references use this. */
+  handle: string;
   /** Other tools' keys make the chain Auto without an item in `chains`. */
   source: 'chains' | 'rootChain' | 'hermes';
   /** In `chains`; 0 for an imported chain, which goes there once it is declared. */
@@ -27,10 +28,11 @@ export interface ChainPlace {
   slots: Path;
 }
 
-const HERMES_KEYS = ['model', 'fallback_providers', 'fallback_model'];
+/** A symbol, so that it follows its chain through copies and moves, and is never compared or saved. */
+const HANDLE = Symbol('handle');
 
 function importedChain(section: Section): ChainPlace[] {
-  const auto = { id: AUTO, index: 0, slots: ['timeSlots'] };
+  const auto = { id: AUTO, handle: AUTO, index: 0, slots: ['timeSlots'] };
   const hasRoot = listAt(section, ['rootChain']).length > 0;
   if (!hasRoot && (hasHermesFallbacks(section) || !isBlank(section.model)))
     return [{ ...auto, source: 'hermes', entries: ['model'] }];
@@ -40,20 +42,25 @@ function importedChain(section: Section): ChainPlace[] {
 
 /** In the order of the parsed config's chains. */
 export function chainsIn(section: Section): ChainPlace[] {
-  const declared = listAt(section, ['chains']).map(
-    (_, index): ChainPlace => ({
-      id: textAt(section, ['chains', index, 'id']).trim(),
+  const declared = listAt(section, ['chains']).map((item, index): ChainPlace => {
+    const id = textAt(item, ['id']).trim();
+    const handle = (item as { [HANDLE]?: string } | null)?.[HANDLE];
+    const at = ['chains', index];
+    // A chain that had no id has nothing that refers to it yet.
+    return {
+      id,
+      handle: handle || id,
       source: 'chains',
       index,
-      entries: ['chains', index, 'entries'],
-      slots: ['chains', index, 'timeSlots'],
-    }),
-  );
+      entries: [...at, 'entries'],
+      slots: [...at, 'timeSlots'],
+    };
+  });
   return declared.some(({ id }) => id === AUTO) ? declared : [...importedChain(section), ...declared];
 }
 
 export function withNewChain(section: Section): Section {
-  const taken = chainsIn(section).map(({ id }) => id);
+  const taken = chainsIn(section).flatMap(({ id, handle }) => [id, handle]);
   const id = unusedName(taken, (count) => (count === 1 ? AUTO : `Chain-${count}`));
   return withItem(section, ['chains'], { id, entries: [] });
 }
@@ -67,30 +74,19 @@ export function withoutChain(section: Section, chain: ChainPlace): Section {
 
 /** Moves an imported chain into `chains`, where it can have another id and a label. */
 export function withChainDeclared(section: Section, chain: ChainPlace): Section {
-  const entries =
-    chain.source === 'hermes'
-      ? hermesEntries(section, newReading(DSH_RULES))
-      : listAt(section, chain.entries);
+  const entries = chain.source === 'hermes' ? writtenHermesEntries(section) : listAt(section, chain.entries);
   const timeSlots = listAt(section, chain.slots);
   const declared = { id: chain.id, entries, ...(timeSlots.length > 0 && { timeSlots }) };
   return withItem(withoutChain(section, chain), ['chains'], declared, 0);
 }
 
-/** The `chain` keys of the roles that point at a chain. */
-export function referencesTo(section: Section, id: string): Path[] {
-  const roles = rolesPath(section);
-  return listAt(section, roles)
-    .map((_, index) => [...roles, index, 'chain'])
-    .filter((path) => id !== '' && [id, `${CHAIN_PROVIDER}/${id}`].includes(textAt(section, path).trim()));
+/** References keep the chain's handle until the draft is saved. */
+export function withChainId(section: Section, chain: ChainPlace, id: string): Section {
+  const at = ['chains', chain.index];
+  const item = valueAt(section, at);
+  const marked = withValue(section, at, { ...(isMapping(item) && item), [HANDLE]: chain.handle });
+  return withValue(marked, [...at, 'id'], id);
 }
 
-/** `references` are found before typing starts, since a half-typed id may be another chain's. */
-export function withChainId(section: Section, index: number, id: string, references: Path[]): Section {
-  const paths = [['chains', index, 'id'], ...(id.trim() === '' ? [] : references)];
-  return paths.reduce((rest, path) => withValue(rest, path, id), section);
-}
-
-/** Whether exactly one chain has this id. */
-export function hasOwnId(section: Section, id: string): boolean {
-  return id !== '' && chainsIn(section).filter((chain) => chain.id === id).length === 1;
-}
+export const isTurnedOff = (section: Section): boolean => flag.safeParse(section.enabled).data === false;
+export const withChainsOn = (section: Section): Section => withValue(section, ['enabled'], undefined);

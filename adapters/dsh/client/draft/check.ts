@@ -1,16 +1,20 @@
-import { ConfigError, type ConfigProblem, parseConfig } from '../../../../src/config/index.ts';
+import {
+  ConfigError,
+  type ConfigProblem,
+  lacksOfficialTail,
+  parseConfig,
+} from '../../../../src/config/index.ts';
 import type { Config } from '../../../../src/config/types.ts';
 import { FallchainError } from '../../../../src/errors.ts';
 import { assertRunsOnDsh } from '../../config.ts';
-import { DSH_RULES, tailFault } from '../../rules.ts';
-import { chainsIn } from './chains.ts';
+import { chainsIn, withChainsOn } from './chains.ts';
+import { type Finding, fault, note } from './finding.ts';
+import { listFindings } from './list-checks.ts';
+import { PIN_MODEL, pinsChain, referenceAt } from './references.ts';
 import type { Section } from './tree.ts';
 
-export interface Finding extends ConfigProblem {
-  blocksSave: boolean;
-}
-
-const NO_TAIL = 'must end in one exact deepseek-official model';
+/** Warnings about what is harmless, or may be meant. */
+const MAY_BE_MEANT = /^(unknown key|is ignored|no longer used|is empty, so no failure)/;
 
 /** A file may hold a list that cannot answer, but the card will not write one. */
 const isOutage = ({ message }: ConfigProblem): boolean => message.endsWith('calls to it fail');
@@ -32,25 +36,51 @@ function refusalsOf(config: Config): Finding[] {
   }
 }
 
-/** What the shared schema and the rule of the official tail say about a draft. */
-export function checkDraft(section: Section): Finding[] {
+/** What the shared schema and the rule of the official tail say. */
+function schemaFindings(section: Section): Finding[] {
   const warnings: Finding[] = [];
   // The parsed config has its warnings only as lines of text, and this hook sees them with their paths.
   const place = (warning: ConfigProblem): ConfigProblem => {
-    warnings.push(inSection(warning, isOutage(warning) || warning.tolerated !== undefined));
+    warnings.push(inSection(warning, isOutage(warning)));
     return warning;
   };
   try {
-    const config = parseConfig({ fallbacks: section }, { host: DSH_RULES, source: { file: '', place } });
+    const config = parseConfig({ fallbacks: section }, { host: 'dsh', source: { file: '', place } });
     const { chains, policy } = config;
     const places = chainsIn(section);
     const tails = chains
-      .filter((chain) => tailFault(chain, policy))
+      .filter((chain) => chain.policy?.requireOfficialTail ?? policy.requireOfficialTail)
+      .filter((chain) => chain.entries.length > 0 && lacksOfficialTail(chain))
       .map((chain) => places.find(({ id }) => id === chain.id)?.entries ?? ['chains'])
-      .map((path) => ({ path, message: NO_TAIL, blocksSave: true }));
+      .map((path) => fault(path, 'problem.tail'));
     return [...refusalsOf(config), ...tails, ...warnings];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     return error.problems.map((problem) => inSection(problem, true));
   }
+}
+
+function pinFindings(section: Section): Finding[] {
+  const id = referenceAt(section, PIN_MODEL);
+  const isGone = pinsChain(section) && id !== '' && !chainsIn(section).some((chain) => chain.id === id);
+  return isGone ? [note(PIN_MODEL, 'problem.unknownChain', { value: JSON.stringify(id) })] : [];
+}
+
+/** Chains that are turned off are checked too, so that turning them on brings no surprise. */
+export const findingsIn = (section: Section): Finding[] => [
+  ...schemaFindings(withChainsOn(section)),
+  ...listFindings(section),
+  ...pinFindings(section),
+];
+
+/**
+ * The plugin passes over a slip with a warning, but the card writes none. So a warning blocks the save, unless
+ * it is among those that the stored settings have. They are told apart without their paths, as items move.
+ */
+export function checkDraft(section: Section, stored: readonly Finding[] = []): Finding[] {
+  const known = Map.groupBy(stored, ({ message }) => message);
+  return findingsIn(section).map((finding) => {
+    const isAllowed = known.get(finding.message)?.pop() !== undefined || MAY_BE_MEANT.test(finding.message);
+    return isAllowed ? finding : { ...finding, blocksSave: true };
+  });
 }

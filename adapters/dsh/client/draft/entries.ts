@@ -1,28 +1,52 @@
-import { routeName } from '../../../../src/config/entries.ts';
+import { lacksOfficialTail, routeName } from '../../../../src/config/entries.ts';
 import { entriesSchema } from '../../../../src/config/schema/entry.ts';
 import { isMapping } from '../../../../src/config/schema/structure.ts';
-import { lacksOfficialTail } from '../../rules.ts';
-import { listAt, type Path, type Section, textAt, withItem } from './tree.ts';
+import type { Entry } from '../../../../src/config/types.ts';
+import { itemPaths, listAt, type Path, type Section, textAt, valueAt, withItem, withValue } from './tree.ts';
 
 export interface Route {
   provider: string;
   model: string;
 }
 
-export const routeOf = (entry: unknown): Route | undefined => entriesSchema.safeParse([entry]).data?.[0];
+export const isPool = (entry: unknown): boolean => isMapping(entry) && Object.hasOwn(entry, 'pool');
 
-/** Never the values of other keys, which may be secrets. */
-export function describeEntry(entry: unknown): { name: string; otherKeys: string[] } {
-  if (!isMapping(entry)) return { name: textAt(entry, []), otherKeys: [] };
-  return {
-    name: routeName({ provider: textAt(entry, ['provider']), model: textAt(entry, ['model']) }),
-    otherKeys: Object.keys(entry).filter((key) => key !== 'provider' && key !== 'model'),
-  };
+/** Read as a pool's member, which may have a weight. */
+export function routeOf(entry: unknown): Entry | undefined {
+  const { pool: _pool, ...route } = entriesSchema.safeParse([{ pool: [entry] }]).data?.[0] ?? {};
+  return 'model' in route ? (route as Entry) : undefined;
+}
+
+/** The paths of a list's entries, with a pool's members in its place. */
+export const membersOf = (section: Section, list: Path): Path[] =>
+  itemPaths(section, list).flatMap((at) =>
+    isPool(valueAt(section, at)) ? itemPaths(section, [...at, 'pool']) : [at],
+  );
+
+/** As it is written. Never the values of other keys, which may be secrets. */
+export function nameOf(root: unknown, at: Path = []): string {
+  const entry = valueAt(root, at);
+  if (!isMapping(entry)) return textAt(entry, []);
+  const name = routeName({ provider: textAt(entry, ['provider']), model: textAt(entry, ['model']) });
+  return entry.id === undefined ? name : `${name}#${textAt(entry, ['id'])}`;
 }
 
 /** The short form, unless the name needs the mapping. */
 export const entryFor = (route: Route): string | Route =>
   routeOf(routeName(route)) ? routeName(route) : route;
+
+function asMapping(entry: unknown): Section {
+  if (isMapping(entry)) return entry;
+  const [provider = '', ...model] = textAt(entry, []).split('/');
+  return { provider: provider.trim(), model: model.join('/').trim() };
+}
+
+/** Sets one of an entry's own keys. The entry is a mapping only for as long as it needs to be. */
+export function withEntryKey(section: Section, at: Path, key: string, value: unknown): Section {
+  const entry = withValue(asMapping(valueAt(section, at)), [key], value);
+  const isBare = Object.keys(entry).length === 2 && typeof entry.model === 'string';
+  return withValue(section, at, isBare ? entryFor(entry as unknown as Route) : entry);
+}
 
 function isOfficial(entry: unknown): boolean {
   const route = routeOf(entry);

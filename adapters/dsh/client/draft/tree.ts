@@ -21,6 +21,9 @@ export const valueAt = (root: unknown, path: Path): unknown => path.reduce(child
 
 export const listAt = (root: unknown, path: Path): unknown[] => asList(valueAt(root, path));
 
+export const itemPaths = (root: unknown, list: Path): Path[] =>
+  listAt(root, list).map((_, index) => [...list, index]);
+
 export function textAt(root: unknown, path: Path): string {
   const value = valueAt(root, path) ?? '';
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
@@ -34,7 +37,7 @@ function replaced(parent: unknown, [step, ...rest]: Path, value: unknown): unkno
   if (typeof step === 'number') return asList(parent).with(step, child ?? {});
   const mapping: Record<string, unknown> = { ...(isMapping(parent) && parent), [step]: child };
   if (child === undefined) delete mapping[step];
-  return Object.keys(mapping).length > 0 ? mapping : undefined;
+  return Reflect.ownKeys(mapping).length > 0 ? mapping : undefined;
 }
 
 /** A copy with one value changed. `undefined` removes the key, and any mapping that it leaves empty. */

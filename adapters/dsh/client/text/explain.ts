@@ -1,3 +1,4 @@
+import type { Finding } from '../draft/finding.ts';
 import type { TextKey, Translate } from './en.ts';
 
 /** The schema speaks English. These are its messages that the card's own controls can bring about. */
@@ -7,10 +8,9 @@ const KNOWN: readonly [RegExp, TextKey][] = [
   [/^unknown chain (".*?")(?:;|$)/, 'problem.unknownChain'],
   [/^unknown key$/, 'problem.unknownKey'],
   [/^unknown key; did you mean (.*)\?$/, 'problem.misspeltKey'],
-  [/^must end in one exact deepseek-official/, 'problem.tail'],
   [/^has no entries/, 'problem.empty'],
   [/^starts with a "\*"/, 'problem.wildcardFirst'],
-  [/^must be "provider\/model", such as/, 'problem.entry'],
+  [/^must be "provider\/model", such as|^has no usable entry/, 'problem.entry'],
   [/^must name one model/, 'problem.exactModel'],
   [/^must be a time of day/, 'problem.time'],
   [/^starts when it ends/, 'problem.emptyWindow'],
@@ -21,12 +21,16 @@ const KNOWN: readonly [RegExp, TextKey][] = [
   [/^must be a whole number, (\d+) or more/, 'problem.wholeNumber'],
   [/^must be a number of milliseconds/, 'problem.milliseconds'],
   [/^must be "off" or a number of milliseconds up to (\d+)/, 'problem.timeLimit'],
+  [/^must be "auto", "off" or/, 'problem.hedge'],
+  [/^must be a number above 0/, 'problem.positive'],
+  [/^a pool needs at least one/, 'problem.emptyPool'],
   [/^is empty, so no failure switches/, 'problem.noTriggers'],
   [/^(.*): dsh cannot apply a route's own/, 'problem.ownEndpoint'],
 ];
 
 /** A finding in the user's language, or else as the schema put it. */
-export function explain(message: string, t: Translate): string {
+export function explain({ message, values }: Finding, t: Translate): string {
+  if (values) return t(message as TextKey, values);
   for (const [pattern, key] of KNOWN) {
     const match = pattern.exec(message);
     if (match) return t(key, { value: match[1] ?? '' });

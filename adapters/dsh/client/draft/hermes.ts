@@ -1,0 +1,25 @@
+import { hasHermesFallbacks, hermesEntries } from '../../../../src/config/hermes.ts';
+import { isBlank, isMapping } from '../../../../src/config/schema/structure.ts';
+import { listAt, type Section } from './tree.ts';
+
+const BACKUP_KEYS = ['fallback_providers', 'fallback_model'];
+export const HERMES_KEYS = ['model', ...BACKUP_KEYS];
+
+function primaryOf({ model: written }: Section): unknown[] {
+  if (!isMapping(written)) return isBlank(written) ? [] : [written];
+  const { default: name, ...keys } = written;
+  const model = isBlank(name) ? keys.model : name;
+  if (isBlank(model)) return [];
+  const [route] = hermesEntries({ model: written }, { problems: [], warnings: [] });
+  if (!route) return [{ ...keys, model }];
+  // A provider's usual URL counts as none under `model`, but would count in an entry.
+  const kept = Object.entries(keys).filter(([key]) => route.baseUrl ?? !/^base_?url$/i.test(key));
+  const entry = { provider: route.provider, model: typeof model === 'number' ? model : route.model };
+  return [{ ...entry, ...Object.fromEntries(kept), ...entry }];
+}
+
+/** The entries of a hermes chain as they are written, so that keys which only hermes reads survive. */
+export function writtenHermesEntries(section: Section): unknown[] {
+  const backups = BACKUP_KEYS.flatMap((key) => listAt(section, [key]));
+  return [...primaryOf(section), ...backups.filter((item) => hasHermesFallbacks({ fallback_model: item }))];
+}
