@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis';
 import { guardLogger } from '../../src/logger.ts';
 import { Announcer, loggerOf, remindOfSettings } from './announce.ts';
+import { serveCard } from './card/index.ts';
 import { Catalog } from './catalog.ts';
 import { applyRoles } from './child-role.ts';
 import { registerCommand } from './command.ts';
@@ -35,6 +36,7 @@ export function apply(ctx: Context, row?: object): void {
   const catalog = new Catalog(ctx.llm);
   onCatalogChange(ctx, () => catalog.forget());
   provideChains(ctx, { config, catalog, sessions, log });
+  serveCard(ctx, config);
   followSettings(ctx, row, config, log);
   remindOfSettings(ctx, config, announcer);
   interceptDispatches(ctx, config, sessions);
