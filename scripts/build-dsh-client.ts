@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 const inRepo = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** The bundled libraries' licences ask to travel with their code. */
-const LICENCES = ['zod/LICENSE', 'fastest-levenshtein/LICENSE.md', 'dequal/license'];
+const LICENCES = ['fastest-levenshtein/LICENSE.md', 'dequal/license'];
 const notices = await Promise.all(
   LICENCES.map(async (file) => `/*! ${file}\n${await readFile(inRepo(`node_modules/${file}`), 'utf8')}*/`),
 );

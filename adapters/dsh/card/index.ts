@@ -3,9 +3,10 @@ import type { SettingsNamespace } from '@deepseek-ai/dsh-settings';
 import Schema from '@deepseek-ai/schemastery';
 import { parseDocument } from 'yaml';
 import type { LiveConfig } from '../config.ts';
+import { settingsDocument } from '../internals.ts';
 import { countSecrets } from '../schema.ts';
 import { DEFAULT_MODEL_SECTION, type FileNotes, NOTES_SECTION, SECTION } from './file-notes.ts';
-import { settingsFileOf, wrapMethod } from './internals.ts';
+import { renderWith, settingsFileOf } from './internals.ts';
 import { anchorsOf } from './yaml/aliases.ts';
 import { withSection } from './yaml/with-section.ts';
 
@@ -17,12 +18,6 @@ function hiddenKeysIn(value: unknown): FileNotes['hiddenKeys'] {
   });
 }
 
-/** dsh neither serves nor writes a section that is a bare `fallbacks:` line, so it counts as absent. */
-function dropBareSection(sections: Record<string, unknown>): Record<string, unknown> {
-  if (sections[SECTION] === null) delete sections[SECTION];
-  return sections;
-}
-
 /**
  * dsh writes a changed list anew, without its comments, anchors and digits. For the sections that the card
  * saves, this supplies the file's next text; dsh still validates, locks and writes. Where it cannot, the card
@@ -32,26 +27,19 @@ export function serveCard(ctx: Context, config: LiveConfig): void {
   ctx.inject(['settings'], (scoped) => {
     const file = settingsFileOf(scoped.settings);
     if (!file) return;
-    dropBareSection(file.document);
-    wrapMethod(
-      scoped,
-      file,
-      'publish',
-      (publish) =>
-        (sections, ...rest) =>
-          publish(dropBareSection(sections), ...rest),
+    scoped.effect(() =>
+      renderWith(file, (name, section) => {
+        const isOurs = name === SECTION || name === DEFAULT_MODEL_SECTION;
+        return isOurs && file.text ? withSection(file.text, name, section) : undefined;
+      }),
     );
-    wrapMethod(scoped, file, 'renderYaml', (render) => (name, section) => {
-      const isOurs = name === SECTION || name === DEFAULT_MODEL_SECTION;
-      return isOurs && file.text ? withSection(file.text, name, section) : render(name, section);
-    });
     // dsh copies a section's base each time that it describes it, so a getter stays current.
     const base: FileNotes = {
       get anchors() {
         return file.text?.includes('&') ? anchorsOf(parseDocument(file.text)) : [];
       },
       get hiddenKeys() {
-        return hiddenKeysIn(file.document[SECTION]);
+        return hiddenKeysIn(settingsDocument(file)[SECTION]);
       },
       get refusal() {
         return config.problem;

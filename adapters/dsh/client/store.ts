@@ -1,11 +1,12 @@
 import { routeName } from '../../../src/config/entries.ts';
+import { layered } from '../layered.ts';
 import { checkDraft, findingsIn } from './draft/check.ts';
 import { consequencesOf } from './draft/consequences.ts';
 import { nextDefaultModel } from './draft/default-model.ts';
 import { conflictsOf, draftOf, type Edit, editsFor } from './draft/edits.ts';
 import type { Route } from './draft/entries.ts';
 import type { Finding } from './draft/finding.ts';
-import { layered, writesFor } from './draft/layers.ts';
+import { writesFor } from './draft/layers.ts';
 import { withRenames } from './draft/references.ts';
 import type { Section } from './draft/tree.ts';
 import type { CatalogProvider, SettingsHost, StoredSettings } from './host-types.ts';

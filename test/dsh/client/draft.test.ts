@@ -2,15 +2,24 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   chainsIn,
-  referencesTo,
   withChainDeclared,
   withChainId,
   withNewChain,
 } from '../../../adapters/dsh/client/draft/chains.ts';
-import { checkDraft } from '../../../adapters/dsh/client/draft/check.ts';
+import { checkDraft, findingsIn } from '../../../adapters/dsh/client/draft/check.ts';
 import { childFallbacksIn, withChildFallbacks } from '../../../adapters/dsh/client/draft/delegation.ts';
-import { describeEntry, entryFor, routeOf, withEntry } from '../../../adapters/dsh/client/draft/entries.ts';
+import {
+  effortOf,
+  entryFor,
+  nameOf,
+  routeOf,
+  withEffort,
+  withEntry,
+  withEntryKey,
+} from '../../../adapters/dsh/client/draft/entries.ts';
 import { writesFor } from '../../../adapters/dsh/client/draft/layers.ts';
+import { defaultOf, withTrigger } from '../../../adapters/dsh/client/draft/policy.ts';
+import { withRenames } from '../../../adapters/dsh/client/draft/references.ts';
 import { bundledRolesIn } from '../../../adapters/dsh/client/draft/roles.ts';
 import { withDay } from '../../../adapters/dsh/client/draft/slots.ts';
 import { DSH_RULES } from '../../../adapters/dsh/rules.ts';
@@ -19,8 +28,8 @@ import { parseConfig } from '../../../src/config/index.ts';
 const TAIL = 'deepseek-official/any';
 const SEEDED = { seed: 5, numRuns: 200 };
 const chainOf = (...entries) => ({ chains: [{ id: 'Auto', entries }] });
-const blockers = (section) =>
-  checkDraft(section).flatMap(({ path, blocksSave }) => (blocksSave ? [path] : []));
+const blockers = (section, stored = {}) =>
+  checkDraft(section, findingsIn(stored)).flatMap(({ path, blocksSave }) => (blocksSave ? [path] : []));
 
 test.each([[['mock/A']], [[TAIL, 'mock/A']], [['mock/A', 'deepseek-official/*']], [[]]])(
   'the entries %j block a save',
@@ -48,7 +57,7 @@ test('a new model goes ahead of the official tail', () => {
 test.each(['plain', 'org/name:free', 'with a space'])(
   'the catalog model "%s" is stored readably',
   (model) => {
-    expect(routeOf(entryFor({ provider: 'mock', model }))).toEqual({ provider: 'mock', model });
+    expect(routeOf(entryFor({ provider: 'mock', model }))).toMatchObject({ provider: 'mock', model });
   },
 );
 
@@ -65,16 +74,79 @@ test('a new chain does not hide an imported Auto', () => {
   expect(chainsIn(withNewChain({ rootChain: [TAIL] })).map(({ id }) => id)).toEqual(['Auto', 'Chain-2']);
 });
 
-test('a rename carries along the roles on that chain, and no others', () => {
+const renamed = (section, ...steps) =>
+  withRenames(steps.reduce((draft, [at, id]) => withChainId(draft, chainsIn(draft)[at], id), section));
+
+test('a rename carries along the roles and the pin on that chain, and no others', () => {
   const section = {
     chains: [{ id: 'Auto' }, { id: 'Cheap' }],
+    roles: ['FallbacksChain/Auto', 'Cheap', 'Ma'].map((chain) => ({ chain })),
+    delegation: { provider: 'FallbacksChain', model: 'Auto' },
+  };
+  const { roles, delegation } = renamed(section, [0, 'Cheap'], [0, ''], [0, 'Ma'], [0, 'Main']);
+  expect(roles.map(({ chain }) => chain)).toEqual(['FallbacksChain/Main', 'Cheap', 'Ma']);
+  expect(delegation.model).toBe('Main');
+});
+
+test('whatever ids are typed on the way, each role ends on the chain that it began on', () => {
+  const ids = ['A', 'B', 'C'];
+  const section = { chains: ids.map((id) => ({ id })), roles: ids.map((chain) => ({ chain })) };
+  const steps = fc.array(fc.tuple(fc.nat(2), fc.constantFrom('', 'D', ...ids)));
+  fc.assert(
+    fc.property(steps, fc.shuffledSubarray([...ids, 'D'], { minLength: 3, maxLength: 3 }), (typed, last) => {
+      const { roles } = renamed(section, ...typed, ...last.entries());
+      expect(roles.map(({ chain }) => chain)).toEqual(last);
+    }),
+    SEEDED,
+  );
+});
+
+test("a role's own list keeps the backups that Auto gave it, even if another chain takes that id", () => {
+  const section = {
+    chains: [...chainOf('mock/A', 'mock/B', TAIL).chains, { id: 'Other', entries: ['mock/E', TAIL] }],
     roles: [
-      { id: 'a', chain: 'FallbacksChain/Auto' },
-      { id: 'b', chain: 'Cheap' },
+      { id: 'a', chain: ['mock/B'] },
+      { id: 'b', chain: 'mock/C' },
+      { id: 'c', chain: ['mock/D'], fallback: 'none' },
     ],
   };
-  const { roles } = withChainId(section, 0, 'Main', referencesTo(section, 'Auto'));
-  expect(roles.map(({ chain }) => chain)).toEqual(['Main', 'Cheap']);
+  const lists = (version) => parseConfig(version).roles.map(({ chain }) => chain.entries);
+  expect(lists(renamed(section, [0, 'Main'], [1, 'Auto']))).toEqual(lists(section));
+});
+
+test('a slip blocks the save that brings it in, and not one that finds it there', () => {
+  const sound = chainOf('mock/A', TAIL);
+  for (const slip of [
+    { delegation: { fallback_providers: ['mock/A', 'nonsense'] } },
+    { delegation: { provider: 'FallbacksChain', model: 'Gone' } },
+    { roles: [{ id: 'a', chain: 'Gone' }] },
+    { roles: [{ id: 'a', chain: ['mock/*', 'mock/A'] }] },
+    chainOf('mock/A', { pool: ['mock/B', 'MOCK/a'] }, TAIL),
+  ]) {
+    const draft = { ...sound, ...slip };
+    expect(blockers(draft, sound)).toHaveLength(1);
+    expect(blockers({ ...draft, retries: 1 }, draft)).toEqual([]);
+  }
+});
+
+test('a deepseek-account model may be last', () => {
+  expect(blockers(chainOf('mock/A', 'deepseek-account/any'))).toEqual([]);
+});
+
+test('an entry is a mapping only while it has settings, and an effort is no part of a dated name', () => {
+  const section = { entry: 'vertex/claude@2025' };
+  const tuned = withEntryKey(withEffort(section, ['entry'], 'high'), ['entry'], 'weight', 2);
+  expect(tuned.entry).toEqual({ provider: 'vertex', model: 'claude@2025@high', weight: 2 });
+  expect([section, tuned].map(({ entry }) => effortOf(entry))).toEqual(['', 'high']);
+  expect(withEffort(withEntryKey(tuned, ['entry'], 'weight', undefined), ['entry'], '')).toEqual(section);
+});
+
+test("a chain's defaults are the section's settings, and a trigger that is put back leaves no trace", () => {
+  const section = { ...chainOf(TAIL), triggerCodes: ['auth', 429], cooldownMs: '1m' };
+  const chain = ['chains', 0];
+  expect(['cooldownMs', 'recovery'].map((key) => defaultOf(section, chain, key))).toEqual([60_000, 'timer']);
+  for (const at of [[], chain])
+    expect(withTrigger(withTrigger(section, at, 'SERVER', true), at, 'SERVER', false)).toEqual(section);
 });
 
 test("no child fallbacks and the parent's chain stay two different settings, in the user's spelling", () => {
@@ -115,7 +187,8 @@ test('whatever the file holds, the card reads it without throwing, and allows no
     fc.property(section, (draft) => {
       for (const chain of chainsIn(draft)) withChainDeclared(draft, chain);
       bundledRolesIn(draft);
-      describeEntry(draft);
+      nameOf(draft);
+      withRenames(draft);
       if (blockers(draft).length === 0) expect(() => parseConfig(draft, { host: DSH_RULES })).not.toThrow();
     }),
     SEEDED,

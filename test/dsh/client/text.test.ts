@@ -19,7 +19,7 @@ const DRAFTS = {
   'problem.tail': { chains: [{ id: 'Auto', entries: ['a/b'] }] },
   'problem.empty': withEntries(),
   'problem.wildcardFirst': withEntries('a/*', 'a/b'),
-  'problem.entry': withEntries('gpt'),
+  'problem.entry': withEntries('gpt', 'a/b'),
   'problem.exactModel': { delegation: { model: '*' } },
   'problem.time': withWindow('25:00', '02:00'),
   'problem.emptyWindow': withWindow('02:00', '02:00'),
@@ -28,16 +28,21 @@ const DRAFTS = {
   'problem.roleId': { roles: [{ id: 'My Role' }] },
   'problem.reserved': { roles: [{ id: 'inherit' }] },
   'problem.wholeNumber': { retries: '1.5' },
+  'problem.hedge': { hedgeAfterMs: 'soon' },
+  'problem.positive': withEntries({ pool: [{ provider: 'a', model: 'b', weight: 0 }] }),
+  'problem.emptyPool': withEntries({ pool: [] }),
+  'problem.repeat': withEntries('a/b', 'a/b'),
   'problem.milliseconds': { cooldownMs: 'soon' },
   'problem.timeLimit': { idleTimeoutMs: 'soon' },
   'problem.noTriggers': { triggerCodes: [] },
   'problem.ownEndpoint': withEntries({ provider: 'a', model: 'b', keyEnv: 'KEY' }),
 };
 
-test.each(Object.keys(en).filter((key) => key.startsWith('problem.')))(
+// The store's tests bring about the hidden key, which no draft holds.
+test.each(Object.keys(en).filter((key) => key.startsWith('problem.') && key !== 'problem.hiddenKey'))(
   'the schema brings about %s',
   (key) => {
-    expect(checkDraft(DRAFTS[key]).map(({ message }) => explain(message, (found) => found))).toEqual([key]);
+    expect(checkDraft(DRAFTS[key]).map((finding) => explain(finding, (found) => found))).toEqual([key]);
   },
 );
 

@@ -17,9 +17,11 @@ const fallbacks = {
 };
 
 /** The card with every part unfolded, and an error. */
-async function openBusyCard(pageOptions) {
-  const { page } = await open({ fallbacks }, pageOptions);
+async function openBusyCard(width: number, height: number, colorScheme = 'light') {
+  const { page } = await open({ fallbacks }, { colorScheme });
+  // On a narrow page, dsh's Settings button has no name to find it by.
   const card = await openCard(page);
+  await page.setViewportSize({ width, height });
   for (const summary of await card.locator('.fc-disclosure > summary').all()) await summary.click();
   await fill(card, 'From', '25:00');
   await problems(card).getByText('Chain Auto › Custom window › From').waitFor();
@@ -47,7 +49,7 @@ const leastContrast = (texts) =>
   });
 
 test.each(['light', 'dark'])('at 390 px in %s, every control fits and can be read', async (colorScheme) => {
-  const { page, card } = await openBusyCard({ colorScheme, viewport: { width: 390, height: 800 } });
+  const { page, card } = await openBusyCard(390, 800, colorScheme);
   await photograph(page, `narrow-${colorScheme}`);
   const misfits = await card.evaluate((element) => {
     const frame = element.getBoundingClientRect();
@@ -60,19 +62,10 @@ test.each(['light', 'dark'])('at 390 px in %s, every control fits and can be rea
   expect(misfits).toEqual([]);
   expect((await card.boundingBox()).width).toBeGreaterThan(330);
   expect(await leastContrast(card.locator('.fc-error, .fc-warning, .fc-hint'))).toBeGreaterThanOrEqual(4.5);
-  for (let y = 0; y < 6; y++) {
-    await card.evaluate((e, y) => {
-      e.scrollIntoView();
-      let p = e;
-      while (p.scrollHeight <= p.clientHeight + 5) p = p.parentElement;
-      p.scrollTop += y * 480;
-    }, y);
-    await photograph(page, `n-${colorScheme}-${y}`);
-  } // TEMP
 });
 
 test('Tab reaches Save, and the Save bar hides no control on the way', async () => {
-  const { page, card } = await openBusyCard({ viewport: { width: 1100, height: 600 } });
+  const { page, card } = await openBusyCard(1100, 600);
   await card.locator('.fc-header').focus();
   const hidden = [];
   let stops = 0;

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { EFFORTS } from '../../rules.ts';
 import { useEditor } from '../controls/context.ts';
-import { TextField } from '../controls/fields.tsx';
+import { type Choice, SelectField, TextField } from '../controls/fields.tsx';
 import { Findings } from '../controls/findings.tsx';
-import { withEntryKey } from '../draft/entries.ts';
+import { effortOf, withEffort, withEntryKey } from '../draft/entries.ts';
 import { numberOrText } from '../draft/policy.ts';
 import { type Path, valueAt } from '../draft/tree.ts';
 
@@ -21,6 +22,13 @@ export function EntrySettings({ at, inPool }: { at: Path; inPool: boolean }): Re
   return (
     <div className="fc-stack">
       <div className="fc-grid">
+        <SelectField
+          at={[...at, 'model']}
+          label={t('effort')}
+          choices={[['', t('asSession')], ...EFFORTS.map((effort): Choice => [effort, effort])]}
+          value={effortOf(valueAt(draft, at))}
+          onInput={(effort) => edit((section) => withEffort(section, at, effort))}
+        />
         {(inPool || valueAt(draft, [...at, 'weight']) !== undefined) &&
           field('weight', t('default', { value: '1' }))}
         {field('hedgeAfterMs', t('asPolicy'))}

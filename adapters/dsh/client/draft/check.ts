@@ -1,12 +1,8 @@
-import {
-  ConfigError,
-  type ConfigProblem,
-  lacksOfficialTail,
-  parseConfig,
-} from '../../../../src/config/index.ts';
+import { ConfigError, type ConfigProblem, parseConfig } from '../../../../src/config/index.ts';
 import type { Config } from '../../../../src/config/types.ts';
 import { FallchainError } from '../../../../src/errors.ts';
 import { assertRunsOnDsh } from '../../config.ts';
+import { DSH_RULES, tailFault } from '../../rules.ts';
 import { chainsIn, withChainsOn } from './chains.ts';
 import { type Finding, fault, note } from './finding.ts';
 import { listFindings } from './list-checks.ts';
@@ -45,12 +41,11 @@ function schemaFindings(section: Section): Finding[] {
     return warning;
   };
   try {
-    const config = parseConfig({ fallbacks: section }, { host: 'dsh', source: { file: '', place } });
+    const config = parseConfig({ fallbacks: section }, { host: DSH_RULES, source: { file: '', place } });
     const { chains, policy } = config;
     const places = chainsIn(section);
     const tails = chains
-      .filter((chain) => chain.policy?.requireOfficialTail ?? policy.requireOfficialTail)
-      .filter((chain) => chain.entries.length > 0 && lacksOfficialTail(chain))
+      .filter((chain) => tailFault(chain, policy))
       .map((chain) => places.find(({ id }) => id === chain.id)?.entries ?? ['chains'])
       .map((path) => fault(path, 'problem.tail'));
     return [...refusalsOf(config), ...tails, ...warnings];

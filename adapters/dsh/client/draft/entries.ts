@@ -1,7 +1,9 @@
-import { lacksOfficialTail, routeName } from '../../../../src/config/entries.ts';
+import { routeName } from '../../../../src/config/entries.ts';
 import { entriesSchema } from '../../../../src/config/schema/entry.ts';
+import { newReading } from '../../../../src/config/schema/schema.ts';
 import { isMapping } from '../../../../src/config/schema/structure.ts';
 import type { Entry } from '../../../../src/config/types.ts';
+import { DSH_RULES, lacksOfficialTail, splitEffort } from '../../rules.ts';
 import { itemPaths, listAt, type Path, type Section, textAt, valueAt, withItem, withValue } from './tree.ts';
 
 export interface Route {
@@ -13,8 +15,9 @@ export const isPool = (entry: unknown): boolean => isMapping(entry) && Object.ha
 
 /** Read as a pool's member, which may have a weight. */
 export function routeOf(entry: unknown): Entry | undefined {
-  const { pool: _pool, ...route } = entriesSchema.safeParse([{ pool: [entry] }]).data?.[0] ?? {};
-  return 'model' in route ? (route as Entry) : undefined;
+  const reading = newReading(DSH_RULES);
+  const [member] = entriesSchema.read([{ pool: [entry] }], [], reading) ?? [];
+  return member && reading.problems.length === 0 ? { ...member, pool: undefined } : undefined;
 }
 
 /** The paths of a list's entries, with a pool's members in its place. */
@@ -46,6 +49,15 @@ export function withEntryKey(section: Section, at: Path, key: string, value: unk
   const entry = withValue(asMapping(valueAt(section, at)), [key], value);
   const isBare = Object.keys(entry).length === 2 && typeof entry.model === 'string';
   return withValue(section, at, isBare ? entryFor(entry as unknown as Route) : entry);
+}
+
+export const effortOf = (entry: unknown): string =>
+  textAt(splitEffort(textAt(asMapping(entry), ['model'])), ['options', 'reasoningEffort']);
+
+/** Writes `model@effort`, or the bare model for no effort. */
+export function withEffort(section: Section, at: Path, effort: string): Section {
+  const { model } = splitEffort(textAt(asMapping(valueAt(section, at)), ['model']));
+  return withEntryKey(section, at, 'model', effort ? `${model}@${effort}` : model);
 }
 
 function isOfficial(entry: unknown): boolean {

@@ -6,15 +6,6 @@ export type WriteOp = { op: 'set'; path: string[]; value: unknown } | { op: 'uns
 
 export const keysOfBoth = (one: object, other: object): string[] => Object.keys({ ...one, ...other });
 
-/** dsh lays the user's section over the plugin row's config: mappings merge, and all else replaces. */
-export function layered(base: unknown, user: unknown): unknown {
-  if (user === undefined) return base;
-  if (!isMapping(base) || !isMapping(user)) return user;
-  return Object.fromEntries(
-    keysOfBoth(base, user).map((key) => [key, layered(valueAt(base, [key]), valueAt(user, [key]))]),
-  );
-}
-
 /** The fewest writes to the user's layer that turn `before` into `after`. */
 export function writesFor(before: unknown, after: unknown, base: unknown, path: string[] = []): WriteOp[] {
   if (dequal(before, after)) return [];

@@ -2,6 +2,7 @@ import { FAILURE_CODES } from '../../../../src/classify/types.ts';
 import { POLICY_KEYS, policyOf, writtenPolicy } from '../../../../src/config/policy.ts';
 import { policySchema, type WrittenPolicy } from '../../../../src/config/schema/policy.ts';
 import type { Policy } from '../../../../src/config/types.ts';
+import { DSH_RULES } from '../../rules.ts';
 import { listAt, type Path, type Section, valueAt, withValue } from './tree.ts';
 
 /** With no `triggerCodes`, these reach dsh as they are. */
@@ -19,7 +20,10 @@ function writtenAt(section: Section, at: Path): WrittenPolicy {
 /** The policy of the whole section, or of the chain at `at`. */
 export function policyIn(section: Section, at: Path = []): Policy {
   const outer = writtenAt(section, []);
-  return { ...policyOf(outer, 'dsh'), ...(at.length > 0 && writtenPolicy(writtenAt(section, at), outer)) };
+  return {
+    ...policyOf(outer, DSH_RULES),
+    ...(at.length > 0 && writtenPolicy(writtenAt(section, at), outer)),
+  };
 }
 
 /** What holds if a key is removed. That may depend on its neighbours, as `recovery` does on `cooldownMs`. */

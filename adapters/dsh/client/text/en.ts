@@ -55,6 +55,8 @@ export const en = {
   unlisted: 'not in the catalog',
   otherKeys: 'Its own settings, which a save keeps.',
   entrySettings: 'Settings of {name}',
+  effort: 'Reasoning effort',
+  asSession: 'As in the session',
   asPolicy: 'As in the policy',
   pool: 'Pool',
   newPool: 'A pool of models…',

@@ -4,7 +4,7 @@ import type { TextKey, Translate } from './en.ts';
 /** The schema speaks English. These are its messages that the card's own controls can bring about. */
 const KNOWN: readonly [RegExp, TextKey][] = [
   [/^is missing$/, 'problem.missing'],
-  [/^duplicate id (.*)$/, 'problem.duplicate'],
+  [/^duplicate id (".*")/, 'problem.duplicate'],
   [/^unknown chain (".*?")(?:;|$)/, 'problem.unknownChain'],
   [/^unknown key$/, 'problem.unknownKey'],
   [/^unknown key; did you mean (.*)\?$/, 'problem.misspeltKey'],
@@ -20,8 +20,8 @@ const KNOWN: readonly [RegExp, TextKey][] = [
   [/^"inherit" is reserved/, 'problem.reserved'],
   [/^must be a whole number, (\d+) or more/, 'problem.wholeNumber'],
   [/^must be a number of milliseconds/, 'problem.milliseconds'],
-  [/^must be "off" or a number of milliseconds up to (\d+)/, 'problem.timeLimit'],
-  [/^must be "auto", "off" or/, 'problem.hedge'],
+  [/^must be "off", /, 'problem.timeLimit'],
+  [/^must be "auto", "off", /, 'problem.hedge'],
   [/^must be a number above 0/, 'problem.positive'],
   [/^a pool needs at least one/, 'problem.emptyPool'],
   [/^is empty, so no failure switches/, 'problem.noTriggers'],

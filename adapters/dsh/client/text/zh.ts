@@ -56,6 +56,8 @@ export const zh: Record<TextKey, string> = {
   unlisted: '不在模型目录中',
   otherKeys: '此模型自己的设置，保存时会保留。',
   entrySettings: '{name} 的设置',
+  effort: '推理强度',
+  asSession: '沿用会话的设置',
   asPolicy: '沿用策略',
   pool: '模型池',
   newPool: '模型池…',
