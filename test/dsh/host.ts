@@ -50,6 +50,8 @@ export interface HostOptions {
   providers?: object | null;
   /** More config for llm-deepseek; `null` leaves it out. */
   deepseek?: object | null;
+  /** More config for the session logs; `null` keeps none. */
+  persistence?: object | null;
   /** More config for the subagent tool. */
   subagent?: object;
   /** Follow edits to settings.yaml. */
@@ -110,7 +112,7 @@ export async function startHost(options: HostOptions) {
     [retry],
     [Commands],
     [SettingsFile, { path: settingsPath, watch: options.watch ?? false, debounceMs: 10 }],
-    [Persistence, { root: join(home, 'sessions') }],
+    [options.persistence === null ? null : Persistence, { root: join(home, 'sessions'), ...options.persistence }],
     [options.deepseek === null ? null : deepseek, { baseURL: url, ...options.deepseek }],
     [
       options.providers === null ? null : piAi,

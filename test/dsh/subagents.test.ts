@@ -248,7 +248,7 @@ describe('a role', () => {
   it.each([
     ['a bundled one', '**Execute as**: @Reviewer', 'reviewer'],
     ['an undeclared one', '**Execute as**: wizard', null],
-    ['one in the body', 'Do it.\n\nThen:\n**Execute as**: auditor', null],
+    ['one in the body', 'Do it.\n\n## Then\n**Execute as**: auditor', null],
   ])('is read from the header: %s', async (_title, prompt, role) => {
     const host = await boot(settings());
     const { child } = await dispatch(host, await host.agent(), prompt);
