@@ -20,6 +20,11 @@ export function onCatalogChange(ctx: Context, listener: () => void): void {
     listen(ctx, event, listener);
 }
 
+/** Only a host that has a store for credentials says this. */
+export function onCredentialChange(ctx: Context, listener: () => void): void {
+  listen(ctx, 'credentials/updated', listener);
+}
+
 /** From 0.1.7 there are no settings sections: a plugin's settings are its row's volatile fields. */
 export const hasSections = (settings: Partial<SettingsProvider>): boolean =>
   typeof settings.register === 'function';

@@ -5,20 +5,19 @@ import { type FailureCode, FallchainError } from '../../src/index.ts';
 import { type Diagnosis, diagnoseError } from '../../src/internal.ts';
 
 /** Failures that dsh raises itself. Their messages are not a provider's, so the code alone decides. */
-const HOST_CODES: ReadonlyMap<string, FailureCode> = new Map(
-  Object.entries({
-    MISSING_CREDENTIAL: 'AUTH',
-    INVALID_CREDENTIAL: 'AUTH',
-    NO_ADAPTER: 'MODEL_NOT_FOUND',
-    UNKNOWN_MODEL: 'MODEL_NOT_FOUND',
-    STREAM_CLOSED: 'TRANSPORT',
-    MALFORMED_RESPONSE: 'TRANSPORT',
-    UNSUPPORTED_CONTENT: 'INVALID_REQUEST',
-    UNSUPPORTED_OPTION: 'INVALID_REQUEST',
-    ACCOUNT_QUOTA: 'QUOTA',
-    IMAGE_OFFLOAD_REQUIRED: 'INVALID_REQUEST',
-  } as const),
-);
+const HOST_CODES: readonly (readonly [RegExp, Diagnosis])[] = [
+  // A route that cannot be called, or cannot take this request, is left whatever the triggers are.
+  [/CREDENTIAL|^ACCOUNT_(?:SIGN_IN|TOKEN)_/, { code: 'AUTH', certain: true, switches: true }],
+  [/^(?:NO_ADAPTER|UNKNOWN_MODEL)$/, { code: 'MODEL_NOT_FOUND', certain: true, switches: true }],
+  [/^UNSUPPORTED_(?!REASONING_EFFORT$)|_UNSUPPORTED$/, { code: 'INVALID_REQUEST', switches: true }],
+  [/^ACCOUNT_QUOTA$/, { code: 'QUOTA', certain: true }],
+  [/^(?:STREAM_CLOSED|MALFORMED_RESPONSE)$/, { code: 'TRANSPORT' }],
+  // dsh takes the oldest images out of the request, and tries again.
+  [/^IMAGE_OFFLOAD_REQUIRED$/, { code: 'INVALID_REQUEST', switches: false }],
+];
+
+/** How llm-pi-ai says that a sign-in could not be renewed. The status in it is not the model's. */
+const REFRESH_FAILED = /^OAuth refresh failed for /;
 
 /** All that llm-pi-ai passes on of a chunk that it cannot parse. */
 const JSON_SYNTAX_ERROR = /JSON at position \d|is not valid JSON$|^Unexpected end of JSON input$/;
@@ -34,8 +33,11 @@ export function diagnoseFailure(error: unknown): Diagnosis {
   // llm-pi-ai calls any message with "401" in it AUTH, and that guess must not match a trigger.
   const rawCodes = diagnosis.rawCodes?.filter((raw) => !FAILURE_CODES.includes(raw as FailureCode));
   const isBrokenChunk = status === undefined && JSON_SYNTAX_ERROR.test(error.message);
-  const code = isBrokenChunk ? 'TRANSPORT' : HOST_CODES.get(error.code);
-  return code ? { code, status, rawCodes } : { ...diagnosis, rawCodes };
+  if (isBrokenChunk) return { code: 'TRANSPORT', rawCodes };
+  if (REFRESH_FAILED.test(error.message)) return { code: 'AUTH', rawCodes, switches: true };
+  const known = HOST_CODES.find(([pattern]) => pattern.test(error.code))?.[1];
+  if (known) return { ...known, status, rawCodes };
+  return { ...diagnosis, rawCodes, ...(diagnosis.code === 'MODEL_NOT_FOUND' && { switches: true }) };
 }
 
 /**

@@ -10,6 +10,7 @@ import { LiveConfig } from './config.ts';
 import { interceptDispatches, routeMissedChildren } from './dispatch.ts';
 import { projectBadge } from './projection.ts';
 import { provideChains } from './provider.ts';
+import { followRetries } from './retries.ts';
 import { Seeds } from './seeds.ts';
 import { FallbacksService, SERVICE } from './service.ts';
 import { Sessions } from './sessions.ts';
@@ -37,6 +38,7 @@ export function apply(ctx: Context, row?: object): void {
   onCatalogChange(ctx, () => catalog.forget());
   provideChains(ctx, { config, catalog, sessions, log });
   serveCard(ctx, config);
+  followRetries(ctx, sessions);
   followSettings(ctx, row, config, log);
   remindOfSettings(ctx, config, announcer);
   interceptDispatches(ctx, config, sessions);

@@ -2,11 +2,9 @@ import type { Context } from '@deepseek-ai/cordis';
 import type { SessionEvent } from '@deepseek-ai/dsh-session';
 import type {} from '@deepseek-ai/dsh-session-projection';
 import * as z from 'zod';
-import { routeName } from '../../src/config/entries.ts';
-import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { noticedRole } from './child-role.ts';
 import { PLUGIN, projectionShape } from './compat.ts';
-import { restoreSource } from './replay.ts';
+import { answeredBy } from './replay.ts';
 
 const badgeSchema = z.object({ role: z.string().nullable(), model: z.string().nullable() });
 
@@ -29,9 +27,7 @@ function afterEvent(badge: Badge, event: SessionEvent): Badge {
   const role = noticedRole(event);
   if (role) return { ...badge, role };
   if (event.type !== 'assistant/message') return badge;
-  const { source } = restoreSource(event.data.message);
-  if (source?.kind !== 'model' || source.provider === CHAIN_PROVIDER) return badge;
-  const model = routeName(source);
+  const model = answeredBy(event.data.message) ?? badge.model;
   return model === badge.model ? badge : { ...badge, model };
 }
 

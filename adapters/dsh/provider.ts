@@ -9,15 +9,16 @@ import {
 } from '@deepseek-ai/dsh-llm';
 import { describeCandidates } from '../../src/chains/route-list.ts';
 import { type ChainSpec, type Config, FallchainError, type Logger } from '../../src/index.ts';
-import { CHAIN_PROVIDER, type Chain } from '../../src/internal.ts';
+import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
-import type { Catalog, ModelInfo } from './catalog.ts';
+import type { Catalog } from './catalog.ts';
+import { ChainCall } from './chain-call.ts';
 import { chainById } from './chain-ids.ts';
+import { ChainStream } from './chain-stream.ts';
 import type { LiveConfig } from './config.ts';
 import { allEfforts } from './controls.ts';
 import { updateModesOf } from './history-updates.ts';
 import { type CallRoute, directCaller } from './internals.ts';
-import { Relay } from './relay.ts';
 import { tailFault } from './rules.ts';
 
 import type { Sessions } from './sessions.ts';
@@ -50,7 +51,13 @@ class ChainProvider extends LlmAdapter {
   }
 
   override async listModels(): Promise<LlmModelInfo[]> {
-    return this.#config.current.chains.map(rowOf);
+    const describe = async (chain: ChainSpec): Promise<LlmModelInfo> => {
+      const slot = activeSlot(chain.timeSlots, Date.now());
+      const [first] = (await this.#catalog.bind(chain)).routeList(slot?.chain ?? chain.entries).routes;
+      const start = first ? `Starts with ${first.name}` : 'Has no usable model';
+      return { ...rowOf(chain), description: slot ? `${start}, in the time slot ${slot.name}` : start };
+    };
+    return Promise.all(this.#config.current.chains.map(describe));
   }
 
   /** Gives no default effort or output limit, since dsh would press either on every route. */
@@ -80,7 +87,7 @@ class ChainProvider extends LlmAdapter {
   }
 
   stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
-    return new Relay(options, this.#callRoute, () => this.#bind(options));
+    return new ChainStream(options.signal, () => this.#prepare(options));
   }
 
   #find(id: string): ChainSpec {
@@ -89,17 +96,17 @@ class ChainProvider extends LlmAdapter {
     return chainById(current, id);
   }
 
-  async #bind({ model, sessionId }: GenerateOptions): Promise<Chain<ModelInfo>> {
+  async #prepare(options: GenerateOptions): Promise<ChainCall> {
     if (this.closed) throw new FallchainError('LLM_UNAVAILABLE', "dsh's model service has stopped.");
-    const spec = this.#find(model);
+    const spec = this.#find(options.model);
     const problem = tailProblem(this.#config.current, spec);
     if (problem) throw new FallchainError('UNDISPATCHABLE_EFFECTIVE_HEAD', problem);
-    const { fallbacks, role, warnOnce } = this.#sessions.of(sessionId);
-    const binder = await this.#catalog.bind(spec);
+    const state = this.#sessions.of(options.sessionId);
+    const bound = await this.#catalog.bind(spec);
     // Providers come and go while dsh runs, so a chain's first call is the earliest sure time to tell.
-    if (binder.unknown.length > 0)
-      warnOnce(`chain ${spec.id}: leaving out ${describeCandidates(binder.unknown)}`);
-    return { fallbacks, role, binder, spec: () => spec };
+    if (bound.unknown.length > 0)
+      state.warnOnce(`Left out of the chain ${spec.id}: ${describeCandidates(bound.unknown)}`);
+    return new ChainCall(options, this.#callRoute, { state, spec, bound });
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Message, ReplayEnvelope } from '@deepseek-ai/dsh-llm';
+import { routeName } from '../../src/config/entries.ts';
 import type { Entry } from '../../src/index.ts';
 import { CHAIN_PROVIDER } from '../../src/internal.ts';
 import { PLUGIN } from './compat.ts';
@@ -35,4 +36,10 @@ export function restoreSource(message: Message): Message {
   const original: Message = { ...message, source: { kind: 'model', provider, model, ...replay } };
   restored.set(message, original);
   return original;
+}
+
+/** The `provider/model` that wrote an answer. An answer that the user stopped does not say. */
+export function answeredBy(message: Message): string | undefined {
+  const { source } = restoreSource(message);
+  return source?.kind === 'model' && source.provider !== CHAIN_PROVIDER ? routeName(source) : undefined;
 }

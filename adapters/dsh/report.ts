@@ -1,24 +1,27 @@
+import type { Session, SessionEvent } from '@deepseek-ai/dsh-session';
 import { describeCandidates } from '../../src/chains/route-list.ts';
 import { routeName } from '../../src/config/entries.ts';
 import { describePolicyValue } from '../../src/config/policy.ts';
 import type { Policy, TimeSlot } from '../../src/config/types.ts';
-import { type BenchedRoute, type ChainSpec, type Config, rolesOf } from '../../src/index.ts';
+import { type ChainSpec, type Config, rolesOf } from '../../src/index.ts';
 import type { RouteList } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import type { BoundChain, Catalog, ModelInfo } from './catalog.ts';
+import { allEvents } from './compat.ts';
 import { tailProblem } from './provider.ts';
-import type { RecentSwitch, SessionState } from './sessions.ts';
+import { answeredBy } from './replay.ts';
+import { clockTime, describeReturn, describeSwitch, reasonOf } from './rows.ts';
+import { type SessionState, sharesHealth } from './sessions.ts';
 
 const DAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
-const clock = (at: number): string => new Date(at).toTimeString().slice(0, 8);
 const hhmm = (minutes: number): string =>
   [Math.floor(minutes / 60), minutes % 60].map((part) => `${part}`.padStart(2, '0')).join(':');
 
 const listed = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [`${title}: none`] : [`${title}:`, ...lines.map((line) => `  ${line}`)];
 
-function describeLineup({ routes, excluded }: RouteList<ModelInfo>): string {
+function describeRoutes({ routes, excluded }: RouteList<ModelInfo>): string {
   const order = routes
     .map(({ name, target }) => (target ? name : `${name} (its catalog failed)`))
     .join(' -> ');
@@ -31,41 +34,61 @@ function describeSlot(slot: TimeSlot): string {
   return `${slot.name} (${hhmm(slot.start)}-${hhmm(slot.end)}${days} ${slot.tz})`;
 }
 
-function describeBenched({ route, code, until }: BenchedRoute): string {
-  if (until === Infinity) return `${route}: ${code}, for the rest of this session`;
-  return `${route}: ${code}, until ${clock(until)} (${Math.ceil((until - Date.now()) / 1000)} s)`;
+/** Who gave the session's last answer, from its log, and why that was not the first model. */
+export function answerReport(session: Session, state: SessionState): string[] {
+  const routeOf = (event?: SessionEvent): string | undefined =>
+    event?.type === 'assistant/message' ? answeredBy(event.data.message) : undefined;
+  const last = allEvents(session).findLast(routeOf);
+  const route = routeOf(last);
+  if (!last || !route) return [];
+  const outages = [...state.outages.values()].flatMap((told) => (told === 'no answer' ? [] : told));
+  const outage = outages.find(({ to }) => to === route || to.startsWith(`${route}#`));
+  const why = outage ? ` (${reasonOf(outage)} on ${outage.from})` : '';
+  return [`Last answer: ${route}${why}, at ${clockTime(last.time)}`];
 }
-
-const describeSwitch = ({ at, from, to, code }: RecentSwitch): string =>
-  `${clock(at)} ${from} -> ${to} (${code})`;
 
 /** The chain that a session is on, as it stands now. */
 export function chainReport(config: Config, chain: ChainSpec, bound: BoundChain): string[] {
   const slot = activeSlot(chain.timeSlots, Date.now());
   return [
     `Chain: ${chain.id}${chain.label ? ` (${chain.label})` : ''}${chain.pinned ? ', pinned' : ''}`,
-    `Routes: ${describeLineup(bound.routeList(slot?.chain ?? chain.entries))}`,
+    `Routes: ${describeRoutes(bound.routeList(slot?.chain ?? chain.entries))}`,
     `Time slot: ${slot ? describeSlot(slot) : 'none'}`,
     tailProblem(config, chain) ?? [],
   ].flat();
 }
 
-export function sessionReport(state: SessionState | undefined): string[] {
-  return [
-    `Role: ${state?.role ?? 'none'}`,
-    ...listed('Benched', state?.fallbacks.status().map(describeBenched) ?? []),
-    ...listed('Recent switches', state?.switches.map(describeSwitch).reverse() ?? []),
-  ];
+export function benchReport(
+  config: Config,
+  chain: ChainSpec,
+  bound: BoundChain,
+  state: SessionState,
+): string[] {
+  const ids = new Set(bound.routeLists.flatMap(({ routes }) => routes.map(({ id }) => id)));
+  const benched = state
+    .fallbacksFor(chain)
+    .status()
+    .filter(({ routeId }) => ids.has(routeId));
+  const isProbed = sharesHealth(config, chain);
+  return listed(
+    'Benched',
+    benched.map((bench) => `${bench.route}: ${bench.code}, ${describeReturn(bench, isProbed)}`),
+  );
+}
+
+export function sessionReport({ role, switches }: SessionState): string[] {
+  const lines = switches.map((change) => `${clockTime(change.at)} ${describeSwitch(change)}`);
+  return [`Role: ${role ?? 'none'}`, ...listed('Recent switches', lines.reverse())];
 }
 
 async function declaredChainReport(config: Config, chain: ChainSpec, catalog: Catalog): Promise<string[]> {
   const bound = await catalog.bind(chain);
   const details = [
-    ...chain.timeSlots.map((slot) => `${describeSlot(slot)}: ${describeLineup(bound.routeList(slot.chain))}`),
+    ...chain.timeSlots.map((slot) => `${describeSlot(slot)}: ${describeRoutes(bound.routeList(slot.chain))}`),
     tailProblem(config, chain) ?? [],
   ].flat();
   return [
-    `${chain.id}: ${describeLineup(bound.routeList(chain.entries))}`,
+    `${chain.id}: ${describeRoutes(bound.routeList(chain.entries))}`,
     ...details.map((line) => `  ${line}`),
   ];
 }

@@ -6,17 +6,19 @@ import type {
   Controls,
   Diagnosis,
   Route,
+  Served,
   StreamRequest,
 } from '../../src/internal.ts';
+import { attachServed } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 import { isToolResult } from './compat.ts';
 import { adjust, controlsOf } from './controls.ts';
 import { diagnoseFailure } from './failure.ts';
 import { fitUpdates } from './history-updates.ts';
 import type { CallRoute } from './internals.ts';
-import { restoreSource } from './replay.ts';
+import { restoreSource, wrapReplay } from './replay.ts';
 
-export type Finish = Extract<StreamChunk, { type: 'finish' }>;
+type Finish = Extract<StreamChunk, { type: 'finish' }>;
 
 const imageVerdicts = new WeakMap<Message, boolean>();
 
@@ -30,15 +32,35 @@ const takesImages = (model: ModelInfo): boolean | undefined => model?.inputModal
 /** One dsh model call, as the walk sees it. */
 export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   readonly signal: AbortSignal | undefined;
+  /** A session stays on one member of a pool, which keeps its prompt cache. */
+  readonly affinity: string | undefined;
+  readonly hasTools: boolean;
+  /** dsh runs every tool itself, and sends the whole conversation each time. */
+  readonly idempotent = true;
   readonly #options: GenerateOptions;
   readonly #callRoute: CallRoute;
   readonly #routes: readonly Route<ModelInfo>[];
+  readonly #leavesOverflow: boolean;
 
-  constructor(options: GenerateOptions, callRoute: CallRoute, routes: readonly Route<ModelInfo>[]) {
+  /** `leavesOverflow`: a prompt that is too long goes back to dsh, which compacts it. */
+  constructor(
+    options: GenerateOptions,
+    callRoute: CallRoute,
+    routes: readonly Route<ModelInfo>[],
+    leavesOverflow: boolean,
+  ) {
     this.signal = options.signal;
+    this.affinity = options.sessionId;
+    this.hasTools = Boolean(options.tools?.length);
     this.#options = options;
     this.#callRoute = callRoute;
     this.#routes = routes;
+    this.#leavesOverflow = leavesOverflow;
+  }
+
+  get prompt(): unknown {
+    const { system, messages } = this.#options;
+    return [system, messages.map(({ content }) => content)];
   }
 
   open({ route, signal, adjustments, signs }: AttemptContext<ModelInfo>): ChunkSource<StreamChunk> {
@@ -64,8 +86,12 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   observe(chunk: StreamChunk, { signs }: AttemptContext<ModelInfo>): void {
     switch (chunk.type) {
       case 'text-delta':
-      case 'reasoning-delta':
         if (chunk.text !== '') signs.output = true;
+        return;
+      case 'reasoning-delta':
+        if (chunk.text === '') return;
+        signs.output = true;
+        signs.reasoningChunks++;
         return;
       case 'tool-call-delta':
         signs.output = true;
@@ -75,6 +101,7 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
         return;
       case 'usage':
         signs.usage = chunk.usage;
+        signs.reasoningTokens = chunk.usage.reasoningTokens ?? 0;
         return;
       case 'finish': {
         const { reason } = chunk;
@@ -85,8 +112,22 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
     }
   }
 
+  isFinal(chunk: StreamChunk): boolean {
+    return chunk.type === 'finish';
+  }
+
+  /** The one `finish`, which records who answered. */
+  finalChunks(held: StreamChunk[], served: Served<ModelInfo>): StreamChunk[] {
+    const own = (held.at(-1) ?? { type: 'finish', reason: { kind: 'stop' } }) as Finish;
+    const finish = { ...own, replayState: wrapReplay(served.attempt.route.entry, own.replayState) };
+    attachServed(finish, served);
+    return [finish];
+  }
+
   diagnose(error: unknown): Diagnosis {
-    return diagnoseFailure(error);
+    const diagnosis = diagnoseFailure(error);
+    const isLeft = this.#leavesOverflow && diagnosis.code === 'CONTEXT_WINDOW_EXCEEDED';
+    return isLeft ? { ...diagnosis, switches: false } : diagnosis;
   }
 
   controls(route: Route<ModelInfo>): Controls {

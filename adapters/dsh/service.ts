@@ -3,8 +3,9 @@ import type { SessionId } from '@deepseek-ai/dsh-session';
 import type { RoleInput } from '../../src/config/index.ts';
 import { type BenchedRoute, type ChainConfig, type RoleConfig, rolesOf } from '../../src/index.ts';
 import { type LiveConfig, parseSection } from './config.ts';
+import type { RecentSwitch } from './rows.ts';
 import type { EffectiveRole, Seed, SeedOutcome, SeedRevertOutcome, Seeds } from './seeds.ts';
-import type { RecentSwitch, Sessions } from './sessions.ts';
+import type { Sessions } from './sessions.ts';
 
 export const SERVICE = 'llm-fallbacks';
 
@@ -42,16 +43,16 @@ export class FallbacksService extends Service {
     this.parts = parts;
   }
 
-  /** A copy. Without a session id, health is that of the calls that belong to no session. */
+  /** A copy. Without the id of a live session, it is about the calls that belong to none. */
   status(sessionId?: string): FallbacksStatus {
     const { config, sessions } = this.parts;
-    const state = sessions.peek(sessionId);
+    const state = sessions.of(sessionId as SessionId | undefined);
     return structuredClone({
       chains: [...config.current.chains],
       problem: config.problem,
-      role: state?.role,
-      benched: state?.fallbacks.status() ?? [],
-      switches: state?.switches ?? [],
+      role: state.role,
+      benched: state.benched(),
+      switches: state.switches,
     });
   }
 

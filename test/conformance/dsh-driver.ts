@@ -1,16 +1,9 @@
 import { BlockAssembler, createAssistantMessage, createToolResultMessage } from '@deepseek-ai/dsh-llm';
 import { attemptsOf } from 'fallchain';
-import { LIBRARY_TRIGGERS, startHost, turn, userMessage } from '../dsh/host.ts';
+import { startHost, turn, userMessage } from '../dsh/host.ts';
 import type { Call, Chunk, Failure, HostDriver, Outcome, Setup } from './driver.ts';
 
 const KINDS: Record<string, Chunk['kind']> = { 'text-delta': 'text', 'reasoning-delta': 'reasoning' };
-
-const withLibraryDefaults = (config: Setup['config']) => ({
-  triggerCodes: LIBRARY_TRIGGERS,
-  recovery: config.cooldownMs === undefined ? 'adaptive' : 'timer',
-  requireOfficialTail: false,
-  ...config,
-});
 
 function messagesOf({ prompt, afterToolResult, tools = [] }: Call) {
   if (!afterToolResult) return [userMessage(prompt)];
@@ -29,6 +22,8 @@ const optionsOf = (call: Call, sessionId: string) => ({
   model: call.chain,
   messages: messagesOf(call),
   sessionId,
+  // A turn's overflow is left to compaction, which is not mounted here. Compaction's own moves on.
+  purpose: 'compaction',
   signal: call.signal,
   maxTokens: call.maxTokens,
   temperature: call.temperature,
@@ -90,7 +85,7 @@ export function dshDriver({ mount, ...driver }: Options): HostDriver {
     // dsh's providers drop more of a reply than other hosts' do.
     leastShareRight: 0.9,
     async build({ config, runtime, endpoints }) {
-      const fallbacks = withLibraryDefaults(config);
+      const fallbacks = { requireOfficialTail: false, ...config };
       const host = await startHost({ url: endpoints.a.url, fallbacks, deepseek: null, providers: null });
       const { ctx } = host;
       await mount(ctx, endpoints);

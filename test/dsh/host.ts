@@ -25,17 +25,8 @@ import { stringify } from 'yaml';
 
 export const AUTO = { provider: 'FallbacksChain', model: 'Auto' };
 
-/** The libraries' default triggers, as far as a list can say them: it cannot exempt the first entry. */
-export const LIBRARY_TRIGGERS = [
-  ...['AUTH', 'QUOTA', 'MODEL_NOT_FOUND', 'RATE_LIMIT', 'SERVER', 'TIMEOUT', 'TRANSPORT'],
-  ...[
-    'CONTEXT_WINDOW_EXCEEDED',
-    'EMPTY_RESPONSE',
-    'UNSUPPORTED_REASONING_EFFORT',
-    'INVALID_REQUEST',
-    'UNKNOWN',
-  ],
-];
+/** The settings that give what 0.1.0 did by default. */
+export const OLD_DEFAULTS = { triggerCodes: ['AUTH', 'QUOTA', 'RATE_LIMIT'], recovery: 'timer' };
 
 export interface HostOptions {
   /** A mock provider. It serves `deepseek-official`, and `mock` with the models A to E. Omit it if neither is mounted. */
@@ -112,7 +103,10 @@ export async function startHost(options: HostOptions) {
     [retry],
     [Commands],
     [SettingsFile, { path: settingsPath, watch: options.watch ?? false, debounceMs: 10 }],
-    [options.persistence === null ? null : Persistence, { root: join(home, 'sessions'), ...options.persistence }],
+    [
+      options.persistence === null ? null : Persistence,
+      { root: join(home, 'sessions'), ...options.persistence },
+    ],
     [options.deepseek === null ? null : deepseek, { baseURL: url, ...options.deepseek }],
     [
       options.providers === null ? null : piAi,

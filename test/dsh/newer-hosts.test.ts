@@ -14,7 +14,11 @@ it('reads volatile row fields where settings have no sections', async () => {
   await ctx.plugin(Llm);
   ctx.provide('settings', {});
   let chains = [{ id: 'First', entries: ['mock/A'] }];
-  const row = { chains: { get: () => chains }, cooldownMs: { get: () => undefined } };
+  const row = {
+    chains: { get: () => chains },
+    cooldownMs: { get: () => undefined },
+    requireOfficialTail: { get: () => false },
+  };
   await ctx.plugin({ inject: fallchain.inject, apply: (own) => fallchain.apply(own, row) });
   const ids = async () => (await ctx.llm.listModels('FallbacksChain')).map(({ id }) => id);
   expect(await ids()).toEqual(['First']);

@@ -14,16 +14,20 @@ import {
 import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { fakeClock } from '../conformance/clock.ts';
-import { AUTO, piProvider, turn, userMessage } from './host.ts';
+import { AUTO, OLD_DEFAULTS, piProvider, turn, userMessage } from './host.ts';
 import { boot, chainOf, chunksOf, hurried, rowsOf } from './support.ts';
 
 const AB = chainOf('mock/A', 'mock/B');
+const OLD_AB = { ...AB, ...OLD_DEFAULTS };
 const OFFICIAL = 'deepseek-official/deepseek-v4-flash';
 const retriesIn = ({ events }) => events.filter(({ type }) => type === 'llm/retry').map(({ data }) => data);
 
 describe('the walk', () => {
   it('fails over from llm-pi-ai to llm-deepseek, on the defaults', async () => {
-    const host = await boot({ chains: [{ id: 'Auto', entries: ['mock/A', OFFICIAL] }] }, { A: rateLimit() });
+    const host = await boot(
+      { chains: [{ id: 'Auto', entries: ['mock/A', OFFICIAL] }] },
+      { A: httpError(401) },
+    );
     const agent = await host.agent();
     expect((await turn(agent)).text).toBe('Answer from deepseek-v4-flash.');
     await turn(agent);
@@ -89,16 +93,6 @@ describe('the walk', () => {
     expect([(await chunksOf(host.ctx, { messages }))[0].text, host.tried()]).toEqual(['A cat.', '']);
   });
 
-  it('shows a switch in the chat and on stderr, and not to the model', async () => {
-    const host = await boot(AB, { A: rateLimit() });
-    const agent = await host.agent();
-    await turn(agent);
-    await turn(agent);
-    expect(rowsOf(agent)).toEqual([expect.stringContaining('mock/A -> mock/B (RATE_LIMIT, HTTP 429)')]);
-    expect(host.stderr).toEqual(rowsOf(agent));
-    expect(host.mock.requests().at(-1).rawBody).not.toContain('RATE_LIMIT');
-  });
-
   it('hangs up when the user cancels, and benches nothing', async () => {
     const host = await boot(AB, { A: stall() });
     const agent = await host.agent();
@@ -111,7 +105,7 @@ describe('the walk', () => {
   });
 });
 
-describe("the host's codes", () => {
+describe("the host's codes, on the old defaults", () => {
   const codeOf = async (host) => {
     await chunksOf(host.ctx);
     return host.ctx['llm-fallbacks'].status().benched.map(({ code }) => code);
@@ -120,13 +114,13 @@ describe("the host's codes", () => {
   it.each([
     ['HTTP_402', 'deepseek-official/A', httpError(402, { message: 'Pay up.' }), 'QUOTA', 'A B'],
     ['PI_AI_ERROR for a 402', 'mock/A', httpError(402, { message: 'Pay up.' }), 'QUOTA', 'A B'],
-    ['PI_AI_ERROR for a 404', 'mock/A', httpError(404), 'MODEL_NOT_FOUND', 'A'],
+    ['PI_AI_ERROR for a 404', 'mock/A', httpError(404), 'MODEL_NOT_FOUND', 'A B'],
     ['AUTH for a 429', 'mock/A', rateLimit({ message: 'Used 401 of 400.' }), 'RATE_LIMIT', 'A B'],
     ['AUTH for a 500', 'mock/A', httpError(500, { message: 'Worker 401 died.' }), 'SERVER', 'A'],
     ['INVALID_REQUEST for a 500', 'mock/A', httpError(500, { message: 'Shard 400 died.' }), 'SERVER', 'A'],
     ['STREAM_CLOSED', 'deepseek-official/A', streamError(), 'TRANSPORT', 'A'],
   ])('reads %s', async (_title, entry, A, code, tried) => {
-    const host = await boot(chainOf(entry, 'mock/B'), { A });
+    const host = await boot({ ...chainOf(entry, 'mock/B'), ...OLD_DEFAULTS }, { A });
     expect([await codeOf(host), host.tried()]).toEqual([[code], tried]);
   });
 
@@ -140,9 +134,9 @@ describe("the host's codes", () => {
   });
 
   it('takes a raw code as a trigger', async () => {
-    const settings = { ...chainOf('deepseek-official/A', 'mock/B'), triggerCodes: ['HTTP_404'] };
-    const host = await boot(settings, { A: httpError(404) });
-    expect((await turn(await host.agent())).text).toBe('Answer from B.');
+    const settings = { ...chainOf('deepseek-official/A', 'mock/B'), triggerCodes: ['HTTP_408'] };
+    const host = await boot(settings, { A: httpError(408) });
+    expect((await chunksOf(host.ctx)).at(-1).replayState.response.model).toBe('B');
   });
 });
 
@@ -152,17 +146,20 @@ describe('llm-retry', () => {
     ['a 500 that llm-pi-ai takes for a bad request', httpError(500, { message: 'Shard 400 died.' })],
     ['a failure after output', cut()],
   ])('gets %s, and its next try starts past that route', async (_title, A) => {
-    const host = await boot(AB, { A });
+    const host = await boot({ ...AB, triggerCodes: OLD_DEFAULTS.triggerCodes }, { A });
     const agent = await host.agent();
     const outcome = await hurried(() => turn(agent));
     expect([outcome.text, host.tried(), retriesIn(outcome).length]).toEqual(['Answer from B.', 'A B', 1]);
-    expect(rowsOf(agent)).toEqual([expect.stringContaining('starting on mock/B instead of mock/A')]);
+    expect(rowsOf(agent)).toEqual([expect.stringContaining('mock/B answers in place of mock/A')]);
   });
 
   it("is not put off by one route's long Retry-After while another is healthy", async () => {
-    const host = await boot(chainOf('deepseek-official/A', 'mock/B'), {
-      A: overloaded({ retryAfterMs: 60_000 }),
-    });
+    const host = await boot(
+      { ...chainOf('deepseek-official/A', 'mock/B'), ...OLD_DEFAULTS },
+      {
+        A: overloaded({ retryAfterMs: 60_000 }),
+      },
+    );
     const agent = await host.agent();
     expect((await hurried(() => turn(agent))).text).toBe('Answer from B.');
   });
@@ -176,22 +173,21 @@ describe('llm-retry', () => {
     expect([outcome.text, retriesIn(outcome)]).toMatchObject(['Now.', [{ delayMs: 7000 }]]);
   });
 
-  it('leaves a bad request alone', async () => {
-    const host = await boot(AB, { A: httpError(400) });
+  it('goes back to a route that broke off, if the others fail', async () => {
+    const host = await boot(AB, { A: [cut(), answer()], B: httpError(401) });
+    const agent = await host.agent();
+    expect([(await hurried(() => turn(agent))).text, host.tried()]).toEqual(['Answer from A.', 'A B A']);
+  });
+
+  it('leaves a bad request alone, on the old defaults', async () => {
+    const host = await boot(OLD_AB, { A: httpError(400) });
     expect([(await turn(await host.agent())).error.code, host.tried()]).toEqual(['INVALID_REQUEST', 'A']);
   });
 });
 
-describe('health', () => {
-  it("is each session's own", async () => {
-    const host = await boot(AB, { A: [rateLimit(), answer()] });
-    const [first, second] = [await host.agent(), await host.agent()];
-    for (const agent of [first, second, first]) await turn(agent);
-    expect(host.tried()).toBe('A B A B');
-  });
-
+describe("a session's own health", () => {
   it('is freed with the session', async () => {
-    const host = await boot(AB, { A: [rateLimit(), answer()] });
+    const host = await boot(OLD_AB, { A: [rateLimit(), answer()] });
     const handle = await host.ctx.agents.create({
       sessionId: 'one',
       meta: { cwd: host.home },
@@ -204,13 +200,6 @@ describe('health', () => {
     await handle.dispose();
     expect(status()).toMatchObject({ benched: [], switches: [] });
     expect((await turn(await host.resume('one'))).text).toBe('Answer from A.');
-  });
-
-  it('keeps nothing under the id of a session that does not exist', async () => {
-    const host = await boot(AB, { A: rateLimit() });
-    await chunksOf(host.ctx, { sessionId: 'gone' });
-    const service = host.ctx['llm-fallbacks'];
-    expect([service.status('gone').benched.length, service.status().benched.length]).toEqual([0, 1]);
   });
 });
 
@@ -253,9 +242,7 @@ describe('the catalog', () => {
     const agent = await host.agent();
     await turn(agent);
     expect(host.mock.requests().map(({ url }) => url.includes('/other/'))).toEqual([false, true]);
-    expect(rowsOf(agent)).toEqual([
-      expect.stringContaining("deepseek-official/A (not in the provider's catalog)"),
-    ]);
+    expect(rowsOf(agent)).toEqual([expect.stringContaining('other/A answers in place of mock/A')]);
   });
 
   it('reports a mistyped entry on the first call, once, and walks past it in an outage', async () => {
@@ -263,9 +250,21 @@ describe('the catalog', () => {
     const agent = await host.agent();
     await turn(agent);
     expect(rowsOf(agent)).toEqual([
-      "[fallchain] chain Auto: leaving out mokc/B (dsh has no such provider), mock/Z (not in the provider's catalog)",
+      "Left out of the chain Auto: mokc/B (dsh has no such provider), mock/Z (not in the provider's catalog)\n",
     ]);
     expect([(await turn(agent)).text, rowsOf(agent).length]).toEqual(['Answer from C.', 2]);
+  });
+
+  it('keeps a session on one member of a pool, and gives that no row', async () => {
+    const host = await boot(chainOf({ pool: ['mock/A', 'mock/B', 'mock/C', 'mock/D'] }));
+    const served = [];
+    for (let session = 0; session < 12; session++) {
+      const agent = await host.agent();
+      const texts = [(await turn(agent)).text, (await turn(agent)).text];
+      expect([texts[1], rowsOf(agent)]).toEqual([texts[0], []]);
+      served.push(texts[0]);
+    }
+    expect(new Set(served).size).toBeGreaterThan(1);
   });
 
   it('takes up a provider that is added later', async () => {

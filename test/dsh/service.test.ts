@@ -8,7 +8,7 @@ const AB = { ...chainOf('mock/A', 'mock/B'), presets: 'none' };
 const LINTER = { id: 'linter', persona: 'You lint.' };
 
 it("gives another plugin a copy of a session's status, and tells it of each switch", async () => {
-  const host = await boot(AB, { A: rateLimit() });
+  const host = await boot({ ...AB, recovery: 'timer' }, { A: rateLimit() });
   const { ctx } = await pluginContext(host.ctx, 'llm-fallbacks');
   const onSwitch = vi.fn(() => Promise.reject(new Error('A listener that fails')));
   ctx.on('llm-fallbacks/switch', onSwitch);
