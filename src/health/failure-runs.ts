@@ -5,7 +5,7 @@ const WEIGHT = 0.04;
 /** Even a route that has never failed is taken to fail this often. */
 const LEAST_RATE = 0.02;
 /** The same for breaks that were resumed. They cost little, so it takes more of them to bench. */
-const LEAST_RESUMED_RATE = 0.2;
+const LEAST_RESUMED_RATE = 0.35;
 const RATE_AFTER_CHANCE = 0.35;
 const MOST_RATE = 0.5;
 /** The share of calls that benches caused by chance may send to a lesser model. */

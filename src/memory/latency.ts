@@ -150,9 +150,20 @@ export class Latency {
     return Math.max(least, Math.min(3 * this.#gaps.quantile(1), LONGEST_PATIENCE_MS));
   }
 
+  /** A hard request's answer, after long thought, shows only how the route was when the request began. */
+  isOldNews(afterMs: number): boolean {
+    return this.#reasoning === 'silent' && afterMs > 10 * SECOND && afterMs > 4 * this.quantile(0.5);
+  }
+
+  /** The time within which the route, as it was, gives output as often as not. */
+  usualMs(): number | undefined {
+    return this.#firstOutput.count < FEW_STREAMS ? undefined : this.quantile(0.5);
+  }
+
   /** The longest time to first output that shows the route to be as it was. */
   onTimeMs(): number {
-    if (!this.hasHistory) return this.#streams ? NO_HISTORY_PATIENCE_MS : PLAIN_PATIENCE_MS;
+    if (this.#firstOutput.count < FEW_STREAMS)
+      return this.#streams ? NO_HISTORY_PATIENCE_MS : PLAIN_PATIENCE_MS;
     return Math.max(1.5 * this.quantile(0.95), this.quantile(0.5) + 3 * SECOND);
   }
 

@@ -58,7 +58,7 @@ export class Lease {
   /** The route has been benched for its silence since the lease was taken. */
   get routeTimedOut(): boolean {
     const record = this.#record();
-    return record?.code === 'TIMEOUT' && record.until > 0 && !this.seen?.until;
+    return record?.code === 'TIMEOUT' && record.until > 0 && record !== this.seen;
   }
 
   /** Lets the next probe start. */

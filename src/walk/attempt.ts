@@ -139,7 +139,7 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
     const measures = now - latency.measuredAt >= MEASURE_EVERY_MS;
     if (measures) latency.measuredAt = now;
     latency.noteOutput(afterMs, measures ? this.demand : this.#demand);
-    lease.state.stats.outputs++;
+    if (lease.isProbe || !latency.isOldNews(afterMs)) lease.state.stats.outputs++;
     lease.state.silence?.remove(this);
     if (this.#call.isObserved) this.#call.emit({ type: 'first-output', attempt: this });
     if (lease.noteOutput(now)) this.#call.emit({ type: 'recovery', route: this.route.name });

@@ -22,7 +22,7 @@ import { isShareable } from './headers.ts';
 import { promptSize } from './prompt.ts';
 import type { WalkRequest } from './request.ts';
 import { type Choice, Router } from './router.ts';
-import { settleAbandoned } from './settle.ts';
+import { settleAbandoned, settleCancelled } from './settle.ts';
 
 export interface StopListener {
   /** `isDeadline`: the reason is our own error, so nobody should wait for the host's. */
@@ -160,7 +160,7 @@ export class Call<Target> {
     return error;
   }
 
-  /** The caller has aborted or stopped reading, or the host has paused the run. */
+  /** The caller has aborted or stopped reading, or the deadline has passed. */
   stop(reason: unknown, isDeadline = false): void {
     if (this.stopped) return;
     this.stopped = { reason };
@@ -168,6 +168,14 @@ export class Call<Target> {
       if (attempt.plan.role !== 'probe') settleAbandoned(this, attempt, reason);
     for (const listener of this.stopListeners) listener.onStop(reason, isDeadline);
     this.end();
+  }
+
+  /** The host throws some errors to pause a run. They end the call, and say nothing about a route. */
+  stopIfControlFlow(error: unknown): void {
+    if (!this.request.isControlFlow?.(error)) return;
+    for (const attempt of [...this.#open])
+      if (attempt.plan.role !== 'probe') settleCancelled(this, attempt, error);
+    this.stop(error);
   }
 
   throwIfStopped(): void {
@@ -235,8 +243,8 @@ export class Call<Target> {
 
   demandOn(route: Route<Target>): Demand {
     const { request } = this;
-    const effort = request.controls?.(route).reasoningEffort;
-    this.#promptSize ??= promptSize(request.prompt);
+    const effort = callHook(() => request.controls?.(route).reasoningEffort);
+    this.#promptSize ??= callHook(() => promptSize(request.prompt)) ?? 0;
     const asksForReasoning = effort !== undefined && effort !== 'none' && effort !== 'off';
     return { size: this.#promptSize, asksForReasoning, hasTools: request.hasTools === true };
   }

@@ -1,3 +1,4 @@
+import type { Policy } from '../config/types.ts';
 import type { FallchainError } from '../errors.ts';
 import { isLasting, isTransient, silentProbeGapMs } from '../health/bench-time.ts';
 import type { BenchProgress } from '../memory/route-state.ts';
@@ -12,17 +13,41 @@ const RELEARN_AFTER_MS = 360_000;
 const LONG_PROBE_MS = 90_000;
 /** A probe's socket would hold the process open, so it ends this soon after the last call. */
 const IDLE_MS = 2_000;
+/** Callers spend at most one part in this many of an outage waiting on a probe. */
+const WAIT_TO_PROBE_RATIO = 10;
 
 const isOld = ({ since }: BenchProgress, now: number): boolean => now - since >= RELEARN_AFTER_MS;
 
-const longWaitMs = ({ latency, demand }: Attempt<unknown>): number =>
+type Probing = Pick<Attempt<unknown>, 'latency' | 'demand' | 'lease' | 'waitedMs'>;
+
+const longWaitMs = ({ latency, demand }: Probing): number =>
   Math.max(LONG_PROBE_MS, latency.patienceMs(demand));
 
-/** How long a probe must be silent before that shows that the route is still out. */
-export function probePatienceMs<Target>(attempt: Attempt<Target>, now: number): number {
-  const { latency, demand, lease } = attempt;
-  const needsLong = isOld(lease.state.benchProgress(now), now) || !latency.covers(demand);
-  return needsLong ? longWaitMs(attempt as Attempt<unknown>) : latency.onTimeMs();
+const needsLongProbe = ({ latency, demand, lease }: Probing, now: number): boolean =>
+  isOld(lease.state.benchProgress(now), now) || !latency.covers(demand);
+
+/** How long a caller's own request, sent as a probe, must be silent before the next route starts. */
+export const probePatienceMs = (attempt: Probing, now: number): number =>
+  needsLongProbe(attempt, now) ? longWaitMs(attempt) : attempt.latency.onTimeMs();
+
+/** How long after a probe that stays silent the next one may start. */
+function probeGapMs({ latency, demand, waitedMs }: Probing, bench: BenchProgress, now: number): number {
+  const callsPerSecond = (bench.callsPassed * 1000) / waitedMs;
+  const leastMs = 1.5 * (latency.usualMs() ?? latency.onTimeMs() / 15);
+  return Math.max(silentProbeGapMs(now - bench.since, callsPerSecond, demand.size), leastMs);
+}
+
+/** While a caller's own probe is silent, copies go on probing, and other callers are spared the same wait. */
+export function watchOrdinaryProbe(
+  attempt: Probing & { hasOutput: boolean },
+  { recovery }: Policy,
+  now: number,
+): void {
+  const { lease, waitedMs } = attempt;
+  const { bench } = lease.state;
+  if (!bench || attempt.hasOutput || recovery !== 'adaptive') return;
+  bench.nextOrdinaryProbeAt = now + WAIT_TO_PROBE_RATIO * waitedMs;
+  if (waitedMs >= probeGapMs(attempt, bench, now)) lease.freeTurn();
 }
 
 /** A copy of a call, sent to a benched route to see whether it is back. Its answer reaches nobody. */
@@ -55,12 +80,9 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   onTick(attempt: Attempt<Target>, now: number): void {
     const { latency, demand, waitedMs, lease, timer } = attempt;
     const bench = this.#bench;
-    const lifeMs =
-      this.#isLong || !latency.covers(demand) ? longWaitMs(attempt as Attempt<unknown>) : latency.onTimeMs();
+    const lifeMs = this.#isLong || !latency.covers(demand) ? longWaitMs(attempt) : latency.onTimeMs();
     const isNeeded = lease.state.bench === bench && now - this.#call.memory.busyAt < IDLE_MS;
-    const usualMs = latency.hasHistory ? 1.5 * latency.quantile(0.5) : latency.onTimeMs() / 10;
-    const callsPerSecond = (bench.callsPassed * 1000) / waitedMs;
-    const gapMs = Math.max(silentProbeGapMs(now - bench.since, callsPerSecond, demand.size), usualMs);
+    const gapMs = probeGapMs(attempt, bench, now);
     if (!isNeeded || timer.wasBlocked || waitedMs >= lifeMs) {
       if (!timer.wasBlocked) bench.nextProbeAt = Math.max(bench.nextProbeAt, now + gapMs - waitedMs);
       this.cancel();
@@ -79,8 +101,9 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
     const attempt = this.#attempt;
     if (attempt.ended) return;
     const { latency, waitedMs } = attempt;
-    // Short probes are ended on time while a long one runs, and that is no sign that probes cannot finish here.
-    const neededMs = this.#isLong ? probePatienceMs(attempt, this.#call.clock.now()) : latency.onTimeMs();
+    // A probe that had an even chance of an answer shows that copies can work here. Relearning needs a long one.
+    const needsLong = this.#isLong && needsLongProbe(attempt, this.#call.clock.now());
+    const neededMs = needsLong ? longWaitMs(attempt) : (latency.usualMs() ?? latency.onTimeMs());
     this.#close(waitedMs >= neededMs);
     settleCancelled(this.#call, attempt);
   }

@@ -7,10 +7,10 @@ import type { Call, StopListener } from './call.ts';
 import { decide } from './decide.ts';
 import { type Failure, failureOf, outcomeOf } from './failure.ts';
 import { isOut, isOverdue } from './overdue.ts';
-import { Probe } from './probe.ts';
+import { Probe, watchOrdinaryProbe } from './probe.ts';
 import type { Repaired } from './repairs.ts';
 import type { Choice } from './router.ts';
-import { rememberRepairs, settleCancelled, settleFailed, settleOvertaken } from './settle.ts';
+import { noteRateLimits, rememberRepairs, settleCancelled, settleFailed, settleOvertaken } from './settle.ts';
 
 /** What an attempt gave. With a `failure` it does not win, but the caller gets it if nothing better comes. */
 export interface Outcome<Target, Value> {
@@ -74,6 +74,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
   onTick(attempt: Attempt<Target>, now: number): void {
     const call = this.#call;
     const running = this.#running;
+    if (attempt.lease.isProbe && call.mayRacePast(attempt)) watchOrdinaryProbe(attempt, call.policy, now);
     if (attempt !== running.at(-1) || this.#finalLoss || !isOverdue(call, attempt, now)) return;
     if (running.length > 1 && !running.every((other) => isOut(call, other, now))) return;
     const next = call.mayRacePast(attempt) && call.router.nextHedge(now);
@@ -133,7 +134,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
   #threw(attempt: Attempt<Target>, error: unknown): void {
     const call = this.#call;
     if (!this.#running.includes(attempt)) return;
-    if (call.request.isControlFlow?.(error)) call.stop(error);
+    call.stopIfControlFlow(error);
     if (call.stopped) this.#throw(error);
     else this.#failed(attempt, call.failureOf(error, attempt), undefined);
   }
@@ -143,6 +144,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     const { attempt } = outcome;
     const [earliest] = this.#running as [Attempt<Target>];
     if (attempt.plan.unproven.length > 0) rememberRepairs(call, attempt);
+    noteRateLimits(call, attempt);
     if (earliest !== attempt) {
       const failure = failureOf(
         'TIMEOUT',

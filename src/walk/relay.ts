@@ -268,9 +268,18 @@ export class Relay<Target, Chunk> implements AttemptOwner<Target>, StopListener 
 
   #onBreak(serving: Serving<Target, Chunk>, error: unknown): void {
     if (serving !== this.#serving) return;
+    try {
+      this.#resumeOrFail(serving, error);
+    } catch {
+      // An adapter could not build the request to go on. The caller still gets the break.
+      this.#call.stop(error, true);
+    }
+  }
+
+  #resumeOrFail(serving: Serving<Target, Chunk>, error: unknown): void {
     const call = this.#call;
     const { attempt } = serving;
-    if (this.#request.isControlFlow?.(error)) call.stop(error);
+    call.stopIfControlFlow(error);
     if (call.stopped) {
       this.#fail(error);
       return;

@@ -37,9 +37,9 @@ export function planResumption<Target, Chunk>(
   const { text, tokensUsed } = delivered;
   const now = call.clock.now();
   if (tokensUsed >= (request.controls?.(from.route).maxTokens ?? Infinity)) return undefined;
-  if (!from.ended && !call.hedgeBudget.take(now, false)) return undefined;
   const resume: Resume = { continuation: continuationOf(text), tokensUsed };
   const hedge = from.ended ? undefined : router.nextHedge(now);
+  if (!from.ended && !((hedge || !from.plan.isRepeat) && call.hedgeBudget.take(now, false))) return undefined;
   let first = from.ended
     ? router.next(now, resume)
     : hedge && { plan: router.hedge(hedge, now, resume), probes: [] };

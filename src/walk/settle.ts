@@ -1,3 +1,4 @@
+import { spentUntilMs } from '../classify/index.ts';
 import type { Diagnosis } from '../classify/types.ts';
 import { HistoryLessons } from '../history/lessons.ts';
 import { LearnedLimits } from '../memory/learned-limits.ts';
@@ -13,8 +14,6 @@ import { promptHash } from './prompt.ts';
 /** A caller who leaves sooner than this says more about the caller than about the route. */
 const GIVE_UP_THAT_COUNTS_MS = 3_000;
 const DEADLINE_THAT_COUNTS_MS = 10_000;
-/** Callers spend at most one part in this many of an outage waiting on a probe. */
-const WAIT_TO_PROBE_RATIO = 10;
 
 const TIMED_OUT: Diagnosis = { code: 'TIMEOUT' };
 
@@ -43,6 +42,15 @@ export function rememberRepairs<Target>(call: Call<Target>, { plan }: Attempt<Ta
       state.stats.lessons.learn(learned, call.clock.now());
     }
   }
+}
+
+/** A pool member's own headers may say that it has no room for more. */
+export function noteRateLimits<Target>(call: Call<Target>, attempt: Attempt<Target>): void {
+  const { route, signs, sendsCredentials, lease } = attempt;
+  if (route.entry.pool === undefined || !signs.headers || sendsCredentials) return;
+  const waitMs = spentUntilMs(signs.headers);
+  if (waitMs)
+    lease.state.stats.spentUntil = Math.max(lease.state.stats.spentUntil, call.clock.now() + waitMs);
 }
 
 export function settleAnswered<Target>(call: Call<Target>, attempt: Attempt<Target>): void {
@@ -77,8 +85,6 @@ export function settleOvertaken<Target>(call: Call<Target>, attempt: Attempt<Tar
   const waitedMs = attempt.timer.silentMsAt(now);
   attempt.abort();
   attempt.end(now, { code: 'TIMEOUT', cancelled: true });
-  if (lease.isProbe)
-    lease.state.benchProgress(now).nextOrdinaryProbeAt = now + WAIT_TO_PROBE_RATIO * waitedMs;
   if (hasOutput) {
     if (call.policy.recovery === 'adaptive') report(call, attempt, TIMED_OUT, { probeCost: 'a resume' });
   } else if (lease.state.watchSilence().noteLoss(attempt)) {
@@ -110,7 +116,8 @@ export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Tar
     // A call that cannot race is saved only by a bench.
     if (call.policy.recovery === 'adaptive' && !call.mayRacePast(attempt)) {
       const isDeadline = (reason as Error | undefined)?.name === 'TimeoutError';
-      const isConfirmed = silence.outlastsCallers;
+      const { hedgeAfterMs = call.policy.hedgeAfterMs, firstOutputTimeoutMs } = attempt.route.entry;
+      const isConfirmed = silence.outlastsCallers && hedgeAfterMs !== false && firstOutputTimeoutMs !== false;
       if (isConfirmed || (isDeadline && waitedMs >= DEADLINE_THAT_COUNTS_MS))
         report(call, attempt, TIMED_OUT, { isConfirmed, probeCost: 'a wait' });
     }

@@ -1,4 +1,5 @@
 import type { Clock, Timer } from '../clock.ts';
+import { callHook } from '../logger.ts';
 
 /**
  * Each attempt looks at its own silence this often. A timer shared between calls would run one call's code in
@@ -76,7 +77,8 @@ export class SilenceTimer {
     this.#timer = undefined;
     // A stream that nobody reads must not keep a timer alive.
     if (!this.isReading) return;
-    const nextMs = this.#watched.onTick(now);
+    // A tick reads the caller's request, and whatever that throws in a timer would end the process.
+    const nextMs = callHook(() => this.#watched.onTick(now)) ?? TICK_MS;
     if (!this.#isStopped) this.#timer ??= this.#clock.setTimer(this.#tick, nextMs);
   };
 }

@@ -35,7 +35,7 @@ export const evidence: Group = {
   ...each(
     {
       '2 long calls in 100, late': { share: 0.02, failsAfterMs: 14_000, mostDiverted: 0 },
-      'a third of long calls, fast': { share: 1 / 3, failsAfterMs: 50, mostDiverted: 10 },
+      'a third of long calls, fast': { share: 1 / 3, failsAfterMs: 50, mostDiverted: 20 },
     },
     'a route that fails %s keeps the rest',
     ({ share, failsAfterMs, mostDiverted }) =>
