@@ -57,6 +57,11 @@ export function createProgram(): Command {
           .env('FALLCHAIN_REDIS_URL')
           .makeOptionMandatory(),
       )
+      .addOption(
+        new Option('--sentinel <url>', "a sentinel; the host in --redis is then the master's name").env(
+          'FALLCHAIN_SENTINEL_URL',
+        ),
+      )
       .option('--prefix <prefix>', "the store's prefix", nonBlank, DEFAULT_PREFIX)
       .option('--scope <tenant>', 'this tenant only, by name or by the hash that status shows', nonBlank)
       .option('--route <provider/model>', 'this route only', nonBlank)

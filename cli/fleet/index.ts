@@ -3,14 +3,12 @@ import { type FailedEntry, Inspector } from '../../integrations/redis/inspect.ts
 import { boundedScope } from '../../src/memory/route-memory.ts';
 import { EXIT } from '../failure.ts';
 import { type Block, counted, type Report, styled } from '../output.ts';
-import { withRedis } from './connect.ts';
+import { type RedisOptions, withRedis } from './connect.ts';
 
-interface FleetOptions {
-  redis: string;
+interface FleetOptions extends RedisOptions {
   prefix: string;
   scope?: string;
   route?: string;
-  timeout: number;
 }
 
 interface Bench {
@@ -75,10 +73,8 @@ const nothingIn = ({ prefix, scope, route }: FleetOptions): string =>
   `Nothing ${(scope ?? route) === undefined ? '' : 'that matches '}is benched under the prefix ${prefix}.`;
 
 export async function status(options: FleetOptions): Promise<Report> {
-  const { redis, timeout, prefix } = options;
-  const entries = await withRedis(redis, timeout, (client) =>
-    chosenBy(options, new Inspector(client, prefix)),
-  );
+  const { prefix } = options;
+  const entries = await withRedis(options, (client) => chosenBy(options, new Inspector(client, prefix)));
   const routes = benchesOf(entries, options);
   return {
     exitCode: EXIT.ok,
@@ -88,8 +84,8 @@ export async function status(options: FleetOptions): Promise<Report> {
 }
 
 export async function reset(options: FleetOptions): Promise<Report> {
-  const { redis, timeout, prefix } = options;
-  const entries = await withRedis(redis, timeout, async (client) => {
+  const { prefix } = options;
+  const entries = await withRedis(options, async (client) => {
     const inspector = new Inspector(client, prefix);
     const chosen = await chosenBy(options, inspector);
     await inspector.clear(chosen);

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { HealthRecord } from '../../src/health/store.ts';
-import type { Driver } from './client.ts';
-import { channelOf, keysOf, LONGEST_BENCH_MS, readEntry, type SharedEntry } from './format.ts';
+import type { Driver } from './driver.ts';
+import { keysOf, LONGEST_BENCH_MS, readEntry, type SharedEntry } from './format.ts';
 import { SCRIPT } from './script.ts';
 
 const SCRIPT_SHA = createHash('sha1').update(SCRIPT).digest('hex');
@@ -23,6 +23,8 @@ export interface Position {
 export const START: Position = { epoch: '', revision: 0 };
 
 export interface News {
+  /** Where changes are announced. */
+  channel: string;
   position: Position;
   /** The entries are the first page of everything that Redis holds. */
   isFromStart: boolean;
@@ -53,33 +55,33 @@ export function reasonOf(error: unknown): string {
 /** One instance's side of the one command that is ever sent to Redis. */
 export class Exchange {
   readonly instance = randomUUID();
-  readonly channel: string;
   readonly #driver: Driver;
   readonly #keys: string[];
 
   constructor(driver: Driver, prefix: string) {
-    this.channel = driver.keyPrefix + channelOf(prefix);
     this.#driver = driver;
     this.#keys = keysOf(prefix);
   }
 
   /** A newcomer also takes the leases that are going spare. */
   async send(changes: readonly [string, Change][], from: Position, isNewcomer = false): Promise<News> {
-    const { channel, instance } = this;
-    const head = [channel, instance, from.epoch, String(from.revision), isNewcomer ? '1' : '0'];
+    const head = [this.instance, from.epoch, String(from.revision), isNewcomer ? '1' : '0'];
     const evaluate = (command: 'eval' | 'evalSha', script: string): Promise<unknown> =>
       this.#driver.evaluate(command, script, this.#keys, [...head, ...changes.map(encode)]);
     const reply = await evaluate('evalSha', SCRIPT_SHA).catch((error) =>
       reasonOf(error) === 'NOSCRIPT' ? evaluate('eval', SCRIPT) : Promise.reject(error),
     );
     const now = Date.now();
-    const [redisNow, epoch = '', revision, isFromStart, hasMore, ...pairs] = (reply as unknown[]).map(String);
+    const [redisNow, channel = '', epoch = '', revision, isFromStart, hasMore, ...pairs] = (
+      reply as unknown[]
+    ).map(String);
     const entries: SharedEntry[] = [];
     for (let index = 0; index < pairs.length; index += 2) {
       const entry = readEntry(pairs[index] ?? '', pairs[index + 1] ?? '', Number(redisNow), now);
       if (entry) entries.push(entry);
     }
     return {
+      channel,
       position: { epoch, revision: Number(revision) },
       isFromStart: isFromStart === '1',
       hasMore: hasMore === '1',

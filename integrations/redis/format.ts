@@ -24,8 +24,6 @@ const nameOf = (prefix: string, part: string): string => `${prefix}:{v1}:${part}
 export const keysOf = (prefix: string): string[] =>
   ['records', 'changes', 'expiry', 'meta'].map((part) => nameOf(prefix, part));
 
-export const channelOf = (prefix: string): string => nameOf(prefix, 'news');
-
 /** A tenant's name may be an address or a key, so only its hash leaves the process. */
 export const hashScope = (scope: string): string => (scope === '' ? '' : `#${digest(scope)}`);
 

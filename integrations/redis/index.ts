@@ -1,5 +1,5 @@
 import { FallchainError } from '../../src/errors.ts';
-import type { RedisClient } from './client.ts';
+import type { RedisClient } from './driver.ts';
 import { DEFAULT_PREFIX } from './format.ts';
 import { FleetStore, type RedisStore } from './store.ts';
 

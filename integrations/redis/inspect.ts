@@ -1,4 +1,5 @@
-import { driverOf, type RedisClient } from './client.ts';
+import { driverOf } from './client.ts';
+import type { RedisClient } from './driver.ts';
 import { type Change, Exchange, type Position, START } from './exchange.ts';
 import { fieldOf, PAGE_SIZE, type SharedEntry, type SharedFailure } from './format.ts';
 

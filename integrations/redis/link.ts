@@ -1,10 +1,11 @@
 import { callHook } from '../../src/logger.ts';
-import { type Driver, driverOf, type RedisClient } from './client.ts';
+import { driverOf } from './client.ts';
 import { listenTo } from './client-events.ts';
-import { Doorbell } from './doorbell.ts';
+import type { Driver, RedisClient } from './driver.ts';
 import { type Change, Exchange, type News, reasonOf, START } from './exchange.ts';
 import { Outage } from './outage.ts';
 import { Outbox } from './outbox.ts';
+import { Subscriber } from './subscriber.ts';
 
 /** A reply that takes longer is an outage, and its times are too old to use. */
 export const SLOW_MS = 1_000;
@@ -28,13 +29,13 @@ export class Link {
   readonly instance: string;
   readonly #driver: Driver;
   readonly #exchange: Exchange;
-  readonly #doorbell: Doorbell;
+  readonly #subscriber: Subscriber;
   readonly #listener: LinkListener;
   readonly #unlisten: () => void;
   #position = START;
   #isNewcomer = true;
   #isClosed = false;
-  #rang = false;
+  #hasNews = false;
   #flight: object | undefined;
   #sentAt = -Infinity;
   #timer: NodeJS.Timeout | undefined;
@@ -44,10 +45,11 @@ export class Link {
     this.#exchange = new Exchange(this.#driver, prefix);
     this.instance = this.#exchange.instance;
     this.#listener = listener;
-    this.#doorbell = new Doorbell(this.#driver, this.#exchange.channel, (message) => this.#ring(message));
-    this.#unlisten = listenTo(client, {
-      // node-redis ends the process on an `error` that nobody listens to.
-      error: (error) => this.#fail(reasonOf(error)),
+    this.#subscriber = new Subscriber(this.#driver, (message) => this.#fetchSoon(message));
+    this.#unlisten = listenTo(client, this.#driver, {
+      // node-redis ends the process on an `error` that nobody listens to. While the client stays ready, the
+      // error may be about a node or sentinel that the store does not use, and a read will tell.
+      error: (error) => (this.#driver.state() === 'ready' ? this.#fetchSoon() : this.#fail(reasonOf(error))),
       reconnecting: () => {
         // A queued command may be answered before the client is ready again, which is no end of the outage.
         this.#flight = undefined;
@@ -86,11 +88,12 @@ export class Link {
     if (this.#flight || this.#isClosed) return;
     const state = this.#driver.state();
     if (state === 'down' && !this.outbox.isEmpty) this.#fail('the client is not connected');
-    if (state === 'down' || state === 'connecting') return;
+    // Some clusters and sentinels have no event for becoming ready.
+    if (state === 'down' || state === 'connecting') return this.#syncIn(POLL_MS);
     const flight = {};
     const sent = this.outbox.page();
     this.#flight = flight;
-    this.#rang = false;
+    this.#hasNews = false;
     this.#sentAt = performance.now();
     this.#after(SLOW_MS, () => this.#fail(`no reply in ${SLOW_MS} ms`));
     const news = await this.#exchange.send(sent, this.#position, this.#isNewcomer).catch(reasonOf);
@@ -107,20 +110,22 @@ export class Link {
     this.outage.end();
     this.outbox.settle(sent);
     this.#listener.onNews(news);
-    callHook(() => this.#doorbell.open());
+    callHook(() => this.#subscriber.open(news.channel));
     if (news.hasMore || !this.outbox.isEmpty) return void this.#sync();
     this.#listener.onRest(true);
-    if (this.#rang) this.#ring();
-    else this.#syncIn(this.#doorbell.isListening ? HEARTBEAT_MS : POLL_MS);
+    if (this.#hasNews) this.#fetchSoon();
+    else this.#syncIn(this.#subscriber.isListening ? HEARTBEAT_MS : POLL_MS);
   }
 
-  #ring(message?: string): void {
+  #fetchSoon(message?: string): void {
     if (message === `${this.#position.epoch}:${this.#position.revision}`) return;
-    this.#rang = true;
+    this.#hasNews = true;
     if (!this.#flight && !this.outage.isOn) this.#syncIn(this.#sentAt + NEWS_GAP_MS - performance.now());
   }
 
   #fail(reason: string): void {
+    // A replica may take over with less in it, and a cluster does not say so.
+    this.#position = START;
     this.outage.begin(reason);
     this.#listener.onRest(false);
     if (!this.#flight) this.#syncIn(POLL_MS);
@@ -130,14 +135,14 @@ export class Link {
   #restart(): void {
     this.#flight = undefined;
     this.#position = START;
-    this.#doorbell.close();
+    this.#subscriber.close();
     void this.#sync();
   }
 
   #halt(): void {
     this.#flight = undefined;
     clearTimeout(this.#timer);
-    this.#doorbell.close();
+    this.#subscriber.close();
     this.#listener.onRest(false);
   }
 

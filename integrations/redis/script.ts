@@ -11,7 +11,9 @@ import {
 
 const STORAGE = `
 local records, changes, expiry, meta = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local channel, me, epoch, cursor, isNewcomer = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5] == '1'
+local me, epoch, cursor, isNewcomer = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4] == '1'
+-- A client puts its own keyPrefix before keys, but not before channels.
+local channel = string.gsub(meta, 'meta$', 'news')
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local changed = false
@@ -120,7 +122,7 @@ end
 
 const EXCHANGE = `
 local fields = {}
-for index = 6, #ARGV do
+for index = 5, #ARGV do
   local change = decode(ARGV[index])
   if change then
     local entry, result = load(change.field), nil
@@ -150,7 +152,7 @@ if changed then
   -- A user who may not publish still shares health, at the pace of the other instances' polling.
   redis.pcall('PUBLISH', channel, (state[1] or '') .. ':' .. (redis.call('HGET', meta, 'revision') or 0))
 end
-local reply = { now, state[1] or '', cursor or 0, isFromStart and 1 or 0, hasMore and 1 or 0 }
+local reply = { now, channel, state[1] or '', cursor or 0, isFromStart and 1 or 0, hasMore and 1 or 0 }
 for _, field in ipairs(fields) do
   reply[#reply + 1] = field
   reply[#reply + 1] = redis.call('HGET', records, field) or ''

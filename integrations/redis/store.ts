@@ -1,6 +1,6 @@
 import { type HealthRecord, type HealthStore, PROBE_TIMEOUT_MS } from '../../src/health/store.ts';
 import type { Logger } from '../../src/logger.ts';
-import type { RedisClient } from './client.ts';
+import type { RedisClient } from './driver.ts';
 import type { Change, News } from './exchange.ts';
 import { fieldOf, MAX_PASSES, RUNNING_MS, TURN_MS } from './format.ts';
 import { Link, SLOW_MS } from './link.ts';

@@ -1,7 +1,7 @@
 import { redisStore } from 'fallchain/redis';
 import { answer, badKey, httpError, rateLimit } from 'fallchain/testing';
 import * as fc from 'fast-check';
-import { createClient, createClientPool, createCluster } from 'redis';
+import { createClient, createClientPool } from 'redis';
 import { expect, test, vi } from 'vitest';
 import { benchOf, describeEachClient, eventually, startFleet } from './support.ts';
 
@@ -199,11 +199,10 @@ describeEachClient('sharing health', (library) => {
 });
 
 test.each([
-  ['a URL', () => redisStore('redis://:hunter2@127.0.0.1'), /no URL, pool or cluster/],
+  ['a URL', () => redisStore('redis://:hunter2@127.0.0.1'), /no URL or pool/],
   ['nothing', () => redisStore(undefined), /takes a client/],
   ['a promise', () => redisStore(Promise.resolve()), /Await it/],
-  ['a pool', () => redisStore(createClientPool()), /no URL, pool or cluster/],
-  ['a cluster', () => redisStore(createCluster({ rootNodes: [] })), /no URL, pool or cluster/],
+  ['a pool', () => redisStore(createClientPool()), /no URL or pool/],
   ['a blank prefix', () => redisStore(createClient(), { prefix: ' ' }), /not blank/],
   ['a bare prefix', () => redisStore(createClient(), 'app'), /are \{ prefix \}/],
   ['a misspelt option', () => redisStore(createClient(), { keyPrefix: 'app' }), /are \{ prefix \}/],
