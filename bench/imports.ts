@@ -1,3 +1,5 @@
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
 import { inChild } from './support/in-child.ts';
 import { median, printTable, rounded } from './support/table.ts';
 
@@ -13,6 +15,26 @@ const HOSTS_OF_ENTRY = {
   'fallchain/otel': ['@opentelemetry/api'],
   'fallchain/testing': [],
 };
+
+/** What an application needs for one chain. The openai client has named chains only. */
+const IMPORTS_OF_CHAIN = {
+  'AI SDK': "export { fallbackMiddleware } from 'fallchain/ai-sdk';",
+  LangChain: "export { withFallbacks } from 'fallchain/langchain';",
+  openai: "export { createFallbacks } from 'fallchain'; export { fallbackClient } from 'fallchain/openai';",
+};
+
+/** The minified code that a chain adds to an application that already has its host. */
+async function bundle(contents) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: import.meta.dirname },
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'esm',
+    external: ['ai', 'langchain', '@langchain/core', 'openai'],
+  });
+  return outputFiles[0].contents;
+}
 
 export async function timeImports(...groups) {
   const times = [];
@@ -33,4 +55,12 @@ export async function imports() {
     rows.push({ Entry: `\`${entry}\``, 'Its host': hosts.length ? host : '', 'The entry, on top': own });
   }
   printTable('Import time in ms', rows);
+
+  const sizes = [];
+  for (const [host, contents] of Object.entries(IMPORTS_OF_CHAIN)) {
+    const code = await bundle(contents);
+    const [minified, gzipped] = [code, gzipSync(code)].map(({ length }) => rounded(length / 1000));
+    sizes.push({ Host: host, Minified: minified, Gzipped: gzipped });
+  }
+  printTable('A bundle of one chain without its host, in kB', sizes);
 }

@@ -1,4 +1,4 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
@@ -56,6 +56,22 @@ test.for(Object.entries(HOSTS_OF_ENTRY))(
   },
 );
 
+test('a large edit of a watched file is parsed in a thread, from the file that the package ships', async () => {
+  const program = `
+    import { writeFile } from 'node:fs/promises';
+    import { setTimeout } from 'node:timers/promises';
+    import { loadFallbacks } from 'fallchain/node';
+    const chainsOf = (length) => Array.from({ length }, (_, index) => ({ id: 'c' + index, entries: ['p/a', 'p/b'] }));
+    await writeFile('fallbacks.json', JSON.stringify({ chains: chainsOf(1) }));
+    const fallbacks = await loadFallbacks('fallbacks.json', { watch: true, logger: {} });
+    process.on('worker', (worker) => worker.on('message', ({ chains }) => console.log(chains.length)));
+    await writeFile('fallbacks.json', JSON.stringify({ chains: chainsOf(500) }));
+    while (fallbacks.config.chains.length === 1) await setTimeout(10);`;
+  await writeFile(join(project, 'reload.js'), program);
+  const { stdout } = await run(process.execPath, ['reload.js'], { cwd: project, env: {}, timeout: 25_000 });
+  expect(stdout).toBe('500\n');
+});
+
 test('the core bundles for an edge runtime, and walks with no Node global', async () => {
   const contents = `
     import { createFallbacks } from 'fallchain';
@@ -73,7 +89,16 @@ test('the core bundles for an edge runtime, and walks with no Node global', asyn
     platform: 'browser',
     conditions: ['workerd'],
   });
-  const edge = { URL, TextEncoder, TextDecoder, AbortController, Headers, setTimeout, clearTimeout };
+  const edge = {
+    performance,
+    URL,
+    TextEncoder,
+    TextDecoder,
+    AbortController,
+    Headers,
+    setTimeout,
+    clearTimeout,
+  };
   runInNewContext(outputFiles[0].text, edge, { contextCodeGeneration: { strings: false } });
   expect((await edge.served).attempts).toMatchObject([{ code: 'SERVER' }, { route: 'p/up' }]);
 });
