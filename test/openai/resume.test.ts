@@ -1,6 +1,6 @@
 import { attemptsOf } from 'fallchain';
 import { fallbackClient } from 'fallchain/openai';
-import { answer, endEarly, httpError, overloaded, streamError } from 'fallchain/testing';
+import { answer, endEarly, httpError, overloaded, stall, streamError } from 'fallchain/testing';
 import * as fc from 'fast-check';
 import { ChatCompletionStream } from 'openai/lib/ChatCompletionStream';
 import { describe, expect, it, vi } from 'vitest';
@@ -135,6 +135,24 @@ describe.each(Object.entries(HELPERS))('%s', (name, read) => {
     expect([Boolean((await read(client, body)).error), mock.count()]).toEqual([true, 1]);
   });
 
+  it('a stream that stalls after text is finished by the backup', async () => {
+    const scripts = { A: stall(2, { text: TEXT }), B: answer({ text: TEXT }) };
+    const { client, mock } = setUp(scripts, { config: { hedgeAfterMs: 20 } });
+    expect((await read(client)).text).toBe(WHOLE);
+    await mock.requests('A')[0].closed;
+  });
+
+  it('white space that the backup writes again is not doubled, wherever the cut is', async () => {
+    for (let at = 1; at < 9; at++) {
+      const fetch = cutting(mockFetch({ A: '\n\n' }), [at]);
+      const client = fallbackClient(fallbacksOf(['a/A', 'b/A']), {
+        a: clientOf('a', { fetch }),
+        b: clientOf('b'),
+      });
+      expect((await read(client)).text).toBe('\n\n');
+    }
+  });
+
   it("keeps within the caller's output limit", async () => {
     const { client, mock } = setUp({ A, B: answer({ text: TEXT }) });
     const field = name === 'chat' ? 'max_tokens' : 'max_output_tokens';
@@ -219,6 +237,31 @@ it('a resumed stream that is forwarded to a browser is one completion there', as
   const stream = await client.chat.completions.create({ model, messages, stream: true });
   const forwarded = ChatCompletionStream.fromReadableStream(stream.toReadableStream());
   expect([await forwarded.finalContent(), forwarded.allChatCompletions().length]).toEqual([WHOLE, 1]);
+});
+
+it("a citation in the backup's part points at the same words in the whole text", async () => {
+  const text = ['An opening sentence, which is long enough to fall out of the quotation. ', ...TEXT];
+  const mock = mockFetch({ A: endEarly(3, { text }), B: answer({ text }) });
+  const cite = (_whole, words) => {
+    const start_index = words.indexOf('fjord');
+    const annotations = [{ type: 'url_citation', start_index, end_index: start_index + 5 }];
+    return JSON.stringify({ text: words, annotations }).slice(1, -1);
+  };
+  const fetch = async (...request) => {
+    const response = await mock.fetch(...request);
+    return new Response(
+      (await response.text()).replace(/"text":"([^"]+)","annotations":\[\]/g, cite),
+      response,
+    );
+  };
+  const client = fallbackClient(fallbacksOf(['a/A', 'b/B']), {
+    a: clientOf('a'),
+    b: clientOf('b', { fetch }),
+  });
+  const [part] = (await HELPERS.Responses(client)).final.output[0].content;
+  expect(part.annotations.map((each) => part.text.slice(each.start_index, each.end_index))).toEqual([
+    'fjord',
+  ]);
 });
 
 it('several choices are not resumed', async () => {

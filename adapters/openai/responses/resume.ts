@@ -54,7 +54,7 @@ class Splice {
     this.#mark = next.fitting ? { fallchain: MIXED } : {};
     const slots = [...this.#seen.slots.values()];
     this.#message = slots.findLast(({ item, done }) => item.type === 'message' && !done);
-    this.#joins = this.#message !== undefined || next.continuation !== undefined;
+    this.#joins = slots.some(({ item }) => item.type === 'message');
     for (const slot of slots) {
       Object.assign(slot.item, this.#mark);
       if (slot !== this.#message) this.#writer.closeItem(slot, 'incomplete');
