@@ -2,6 +2,7 @@ import { answer, cut, httpError, overloaded } from 'fallchain/testing';
 import { zodResponseFormat, zodTextFormat } from 'openai/helpers/zod';
 import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
+import { fakeClock } from '../conformance/clock.ts';
 import { failureOf, messages, model, setUp, sse, textOf, trail } from './support.ts';
 
 const City = z.object({ city: z.string() });
@@ -202,12 +203,12 @@ describe('a request that can act at the provider', () => {
     [{ background: true }, {}, 1],
     [{}, { tools }, 1],
   ])('is never raced: %j, with the entry options %j', async (fields, options, requests) => {
-    const config = { hedgeAfterMs: 5 };
+    const config = { hedgeAfterMs: 5000 };
     const { client, mock } = setUp(
-      { A: answer({ delayMs: 50 }) },
+      { A: answer({ delayMs: 50_000 }) },
       { entries: [{ provider: 'a', model: 'A', options }, 'a/B'], config },
     );
-    await client.responses.create({ model, input: 'Hi', ...fields });
+    await fakeClock().settle(client.responses.create({ model, input: 'Hi', ...fields }));
     expect(mock.count()).toBe(requests);
   });
 });

@@ -12,6 +12,7 @@ import {
 } from 'fallchain/testing';
 import { APIUserAbortError, InternalServerError, toFile } from 'openai';
 import { describe, expect, it } from 'vitest';
+import { fakeClock } from '../conformance/clock.ts';
 import { failureOf, model, setUp, sse, trail } from './support.ts';
 
 const file = () => toFile(Buffer.from('sound'), 'a.mp3');
@@ -69,13 +70,15 @@ describe.each(Object.entries(KINDS))('%s', (kind, call) => {
   });
 
   it('keeps a time limit', async () => {
-    const { client } = chain({ A: stall() }, { firstOutputTimeoutMs: 20 });
-    expect(trail(await call(client))).toEqual(['a/A TIMEOUT', 'b/B ok']);
+    const { client } = chain({ A: stall() }, { firstOutputTimeoutMs: 2000 });
+    expect(trail(await fakeClock().settle(call(client)))).toEqual(['a/A TIMEOUT', 'b/B ok']);
   });
 
   it('is sent twice at once only if it is for embeddings', async () => {
-    const { client } = chain({ A: answer({ delayMs: 60 }) }, { hedgeAfterMs: 5 });
-    expect(trail(await call(client)).at(-1)).toBe(kind === 'embeddings' ? 'b/B ok' : 'a/A ok');
+    const { client } = chain({ A: answer({ delayMs: 60_000 }) }, { hedgeAfterMs: 5000 });
+    expect(trail(await fakeClock().settle(call(client))).at(-1)).toBe(
+      kind === 'embeddings' ? 'b/B ok' : 'a/A ok',
+    );
   });
 });
 

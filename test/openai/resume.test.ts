@@ -4,6 +4,7 @@ import { answer, endEarly, httpError, overloaded, stall, streamError } from 'fal
 import * as fc from 'fast-check';
 import { ChatCompletionStream } from 'openai/lib/ChatCompletionStream';
 import { describe, expect, it, vi } from 'vitest';
+import { fakeClock } from '../conformance/clock.ts';
 import { clientOf, failureOf, fallbacksOf, messages, mockFetch, model, setUp, textOf } from './support.ts';
 
 const TEXT = ['Oslo lies ', 'at the head ', 'of a long fjord, ', 'and is the capital.'];
@@ -137,8 +138,8 @@ describe.each(Object.entries(HELPERS))('%s', (name, read) => {
 
   it('a stream that stalls after text is finished by the backup', async () => {
     const scripts = { A: stall(2, { text: TEXT }), B: answer({ text: TEXT }) };
-    const { client, mock } = setUp(scripts, { config: { hedgeAfterMs: 20 } });
-    expect((await read(client)).text).toBe(WHOLE);
+    const { client, mock } = setUp(scripts);
+    expect((await fakeClock().settle(read(client))).text).toBe(WHOLE);
     await mock.requests('A')[0].closed;
   });
 
