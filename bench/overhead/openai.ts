@@ -1,6 +1,8 @@
 import { createFallbacks } from 'fallchain';
 import { fallbackClient } from 'fallchain/openai';
 import OpenAI from 'openai';
+import { inChild } from '../support/in-child.ts';
+import { printTable, rounded } from '../support/table.ts';
 import { drain, roleAt, slottedFallbacks, times } from './shapes.ts';
 
 const event = (delta, finish_reason = null) =>
@@ -43,8 +45,6 @@ const OTHER_KINDS = {
   ],
 };
 
-export const KINDS = Object.keys(OTHER_KINDS);
-
 function subjectsOfKind(kind) {
   const [reply, call] = OTHER_KINDS[kind];
   const instant = new OpenAI({
@@ -69,4 +69,15 @@ export function subjects({ kind, chunks, messages: count, chainLength }) {
     bare: calling(instant, 'model-0'),
     fallchain: calling(fallbackClient(slottedFallbacks(chainLength), { instant }), 'FallbacksChain/Auto'),
   };
+}
+
+export async function overheadOfKinds() {
+  const rows = [];
+  for (const kind of Object.keys(OTHER_KINDS)) {
+    const { bare, fallchain } = await inChild(new URL('measure.ts', import.meta.url), 'measure', 'openai', {
+      kind,
+    });
+    rows.push({ Kind: kind, bare: rounded(bare), fallchain: rounded(fallchain) });
+  }
+  printTable('openai, other kinds of model: µs a call for the bare client, and µs added to it', rows);
 }
