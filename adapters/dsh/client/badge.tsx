@@ -2,20 +2,21 @@ import type { ReactNode } from 'react';
 import type { Badge as Projected } from '../projection.ts';
 import type { Translate } from './text/en.ts';
 
-interface Seats {
-  useSession<T>(select: (session: { subagent?: unknown } | undefined) => T): T;
+interface HostProps {
+  sessionId: string;
+  useSessions<T>(select: (list: { byId?: Record<string, { origin?: string } | undefined> }) => T): T;
   /** The server half folds each session's log into this, since a browser holds only the log's last page. */
   useProjection(key: 'fallchain'): Projected | undefined;
 }
 
-const noSeat = (): undefined => undefined;
+const noHook = (): undefined => undefined;
 
-/** A child session's role, and the model that last answered it. A host that lacks a seat shows less. */
-export function Badge({ t, useSession, useProjection }: Partial<Seats> & { t: Translate }): ReactNode {
-  const isChild = (useSession ?? noSeat)((session) => Boolean(session?.subagent));
-  const { role, model } = (useProjection ?? noSeat)('fallchain') ?? {};
-  // Only a child has a role.
-  if (!role && !(isChild && model)) return null;
+/** A child session's role, and the model that last answered it. On a host that lacks a hook, there is none. */
+export function Badge(props: Partial<HostProps> & { t: Translate }): ReactNode {
+  const { t, sessionId = '', useSessions, useProjection } = props;
+  const isChild = (useSessions ?? noHook)(({ byId }) => byId?.[sessionId]?.origin === 'subagent');
+  const { role, model } = (useProjection ?? noHook)('fallchain') ?? {};
+  if (!isChild || !(role || model)) return null;
   const title = [role && t('badgeRole', { role }), model && t('badgeModel', { model })]
     .filter(Boolean)
     .join('\n');

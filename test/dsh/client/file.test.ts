@@ -72,6 +72,34 @@ test.each([
   expect(edited(restyle(FILE), add)).toBe(restyle(edited(FILE, add)));
 });
 
+const UNEVEN = `note: >
+  folded
+  text
+fallbacks:
+    chains:
+    -   id: Auto
+        entries:
+              - mock/A
+    roles:
+      - id: r
+        persona: |
+          # Heading
+          Text
+`;
+
+test.each([
+  [(f) => Object.assign(f.chains[0], { id: 'Main' }), 'Auto', 'Main'],
+  [(f) => f.chains[0].entries.push('mock/B'), 'mock/A\n', 'mock/A\n              - mock/B\n'],
+  [(f) => Object.assign(f.roles[0], { chain: 'Auto' }), 'Text\n', 'Text\n        chain: Auto\n'],
+])('in a file with uneven indents, edit %# lines up with its neighbours', (change, from, to) => {
+  expect(edited(UNEVEN, change)).toBe(UNEVEN.replace(from, to));
+});
+
+test('in brackets over several lines, a comment stays with its entry', () => {
+  const text = 'fallbacks:\n  rootChain: [\n    a/a, # one\n    b/b, # two\n  ]\n';
+  expect(edited(text, (f) => f.rootChain.reverse())).toMatch(/b\/b, # two\n *a\/a # one/);
+});
+
 test.each(['fallbacks:\n', 'fallbacks: # mine\n', 'fallbacks: {}\n', '# mine\n', 'a: 1 # mine', '\n'])(
   'a first save into %j',
   (text) => {
@@ -139,13 +167,17 @@ test('whatever is saved, the file holds it, and the other sections keep their te
     else delete data[key];
   };
   fc.assert(
-    fc.property(fc.constantFrom(FILE, SHARED), fc.array(change, { maxLength: 3 }), (text, changes) => {
-      const expected = JSON.parse(JSON.stringify(parse(text)));
-      for (const one of changes) apply(expected.fallbacks, one);
-      const result = withSection(text, 'fallbacks', expected.fallbacks);
-      expect(JSON.parse(JSON.stringify(parse(result)))).toEqual(expected);
-      if (text === FILE) expect(result).toMatch(/^# My settings\nother: {3}\{.*007.*\nlist:\n- a\n- b\n$/s);
-    }),
+    fc.property(
+      fc.constantFrom(FILE, SHARED, UNEVEN),
+      fc.array(change, { maxLength: 3 }),
+      (text, changes) => {
+        const expected = JSON.parse(JSON.stringify(parse(text)));
+        for (const one of changes) apply(expected.fallbacks, one);
+        const result = withSection(text, 'fallbacks', expected.fallbacks);
+        expect(JSON.parse(JSON.stringify(parse(result)))).toEqual(expected);
+        if (text === FILE) expect(result).toMatch(/^# My settings\nother: {3}\{.*007.*\nlist:\n- a\n- b\n$/s);
+      },
+    ),
     { seed: 14, numRuns: 100 },
   );
 });

@@ -124,7 +124,8 @@ test('nonsense, a repeat and a wildcard on top each turn Save off, with the reas
 test('chains that are turned off can be turned on', async () => {
   const { page, saved } = await open({ fallbacks: { enabled: false, chains: [AUTO] } });
   const card = await openCard(page);
-  await press(card, 'Turn on');
+  await card.getByRole('button', { name: 'Turn on' }).press('Enter');
+  await card.locator('.fc-form :focus').waitFor();
   await save(card);
   expect(await saved()).toEqual({ chains: [AUTO] });
 });

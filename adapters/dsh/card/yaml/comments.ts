@@ -1,15 +1,22 @@
-import { type Document, isCollection, isScalar, type Node, visit } from 'yaml';
+import { type Document, isCollection, isNode, isScalar, type Node, visit } from 'yaml';
 import { headOf } from './nodes.ts';
 
 export const joinComments = (...comments: (string | null | undefined)[]): string | undefined =>
   comments.filter(Boolean).join('\n') || undefined;
 
 /**
- * The parser gives a list both the comment on its key's line and the one above its first item. This hands them
- * to the key and the item, so that each moves with what it describes.
+ * The parser gives a list the comments on its key's line, above its first item and after a last comma. This
+ * hands them to the key and the items, so that each moves with what it describes.
  */
 export function attachComments(document: Document, text: string): void {
   visit(document, {
+    Seq(_, seq) {
+      const last = seq.items.at(-1);
+      if (!seq.flow || !seq.comment || !isNode(last)) return;
+      const [first, ...others] = seq.comment.split('\n');
+      if (!/^ *, *#/.test(text.slice(last.range?.[1], seq.range?.[1]))) return;
+      [last.comment, seq.comment] = [first, joinComments(...others)];
+    },
     Pair(_, { key, value }) {
       if (!isScalar(key) || !isCollection(value) || value.flow || !value.commentBefore) return;
       const lines = value.commentBefore.split('\n');

@@ -1,14 +1,5 @@
-import {
-  type Document,
-  isCollection,
-  LineCounter,
-  parseDocument,
-  type ScalarTag,
-  type Tags,
-  type ToStringOptions,
-  visit,
-} from 'yaml';
-import { headOf } from './nodes.ts';
+import { type Document, parseDocument, type ScalarTag, type Tags, type ToStringOptions } from 'yaml';
+import { type Layout, layoutOf, type Passage } from './layout.ts';
 
 /** The library would print `007` as 7, and round a long id. */
 function keepDigits(tags: Tags): Tags {
@@ -21,63 +12,59 @@ function keepDigits(tags: Tags): Tags {
 
 export const parseYaml = (text: string): Document => parseDocument(text, { customTags: keepDigits });
 
-/** The usual ways to indent. The one that suits a file is found by trying. */
-export function stylesFor(text: string): ToStringOptions[] {
+/** Of the usual ways to indent, the one whose print is most like the user's text. */
+export function printLike(
+  document: Document,
+  text: string,
+  own: Layout,
+): { style: ToStringOptions; layout: Layout } {
   const flowCollectionPadding = text.includes('[') ? text.includes('[ ') : !/\{\S/.test(text);
-  return [2, 4].flatMap((indent) =>
-    [true, false].map((indentSeq) => ({ indent, indentSeq, flowCollectionPadding, lineWidth: 0 })),
-  );
-}
-
-/** The keys and list items that begin a line, in the order of the text. */
-function lineStartsOf(document: Document): unknown[] {
-  const items = new Set<unknown>();
-  const starts: unknown[] = [];
-  visit(document, (_, node) => {
-    if (items.has(node)) starts.push(node);
-    if (!isCollection(node)) return undefined;
-    if (node.flow) return visit.SKIP;
-    for (const item of node.items) items.add(item);
-    return undefined;
-  });
-  return starts;
-}
-
-/** The text of one key or item: the comments and blank lines above it, and its lines up to the next one. */
-type Passage = readonly [above: string, lines: string];
-export type Passages = ReadonlyMap<unknown, Passage>;
-
-/** Cuts up a text of `document`, so that passages of different texts can be compared node by node. */
-export function passagesOf(document: Document, text: string): Passages {
-  const lineCounter = new LineCounter();
-  const lines = text.split(/(?<=\n)/);
-  const starts = lineStartsOf(parseDocument(text, { lineCounter })).map(
-    (item) => lineCounter.linePos(headOf(item)?.range?.[0] ?? 0).line - 1,
-  );
-  starts.push(lines.length);
-  let cursor = 0;
-  const take = (end: number): string => {
-    const taken = lines.slice(cursor, end);
-    cursor += taken.length;
-    return taken.join('');
-  };
-  return new Map(
-    [...lineStartsOf(document), document].map((item, index) => {
-      const above = take(starts[index] ?? lines.length);
-      let end = starts[index + 1] ?? lines.length;
-      while (end > cursor && /^\s*(#|$)/.test(lines[end - 1] ?? '')) end--;
-      return [item, [above, take(end)]];
+  const prints = [2, 4].flatMap((indent) =>
+    [true, false].map((indentSeq) => {
+      const style = { indent, indentSeq, flowCollectionPadding, lineWidth: 0 };
+      const layout = layoutOf(document, document.toString(style));
+      const equal = [...own.passages].filter(
+        ([item, { lines }]) => lines === layout.passages.get(item)?.lines,
+      );
+      return { style, layout, likeness: equal.length };
     }),
   );
+  return prints.reduce((best, print) => (print.likeness > best.likeness ? print : best));
+}
+
+/** Moves printed lines to the columns that their neighbours have in the user's text. */
+function reindented(
+  { parents, above, lines }: Passage,
+  own: Layout,
+  printed: Layout,
+): Omit<Passage, 'parents'> {
+  const columns = new Map<number, number>();
+  let [from, to] = [0, 0];
+  for (const collection of parents) {
+    const { parent, indent = 0 } = printed.indents.get(collection) ?? {};
+    const written = own.indents.get(collection);
+    from += indent;
+    to += written && written.parent === parent ? written.indent : indent;
+    columns.set(from, to);
+  }
+  // What comes before the innermost column is spaces, and the dashes of the lists around.
+  const move = (line: string): string => {
+    const [margin = ''] = /^[ -]*/.exec(line.slice(0, from)) ?? [];
+    if (margin.length < from || line.trim() === '') return line;
+    const dashes = [...margin.matchAll(/-/g)].map(({ index }) => columns.get(index) ?? index);
+    return dashes.reduce((start, column) => `${start.padEnd(column)}-`, '').padEnd(to) + line.slice(from);
+  };
+  return { above: above.split('\n').map(move).join('\n'), lines: lines.split('\n').map(move).join('\n') };
 }
 
 /** The new text, with the user's own spacing and quoting wherever the old and new prints agree. */
-export function withOwnText(own: Passages, before: Passages, after: Passages): string {
-  const parts = [...after].flatMap(([item, passage]) =>
-    passage.map((part, index) => (part === before.get(item)?.[index] ? own.get(item)?.[index] : part)),
+export function withOwnText(own: Layout, before: Layout, after: Layout): string {
+  const parts = [...after.passages].flatMap(([item, passage]) =>
+    (['above', 'lines'] as const).map((part) =>
+      passage[part] === before.passages.get(item)?.[part]
+        ? own.passages.get(item)?.[part]
+        : reindented(passage, own, after)[part],
+    ),
   );
   return parts.join('');
 }
-
-export const countEqual = (own: Passages, printed: Passages): number =>
-  [...own].filter(([item, [, lines]]) => lines === printed.get(item)?.[1]).length;

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { Lexer, type Node, parseDocument } from 'yaml';
 import { mendAliases } from './aliases.ts';
 import { attachComments } from './comments.ts';
+import { layoutOf } from './layout.ts';
 import { Patch } from './patch.ts';
-import { countEqual, parseYaml, passagesOf, stylesFor, withOwnText } from './print.ts';
+import { parseYaml, printLike, withOwnText } from './print.ts';
 
 /** As the browser sees it. `.inf` comes back from there as null, and is no edit. */
 const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
@@ -21,10 +22,8 @@ function rewrite(text: string, name: string, section: unknown): string {
   const before = asJson(document.toJS()) as object | null;
   const after = asJson({ ...before, [name]: section });
   attachComments(document, text);
-  const own = passagesOf(document, text);
-  const styles = stylesFor(text)
-    .map((style) => ({ style, printed: passagesOf(document, document.toString(style)) }))
-    .sort((one, other) => countEqual(own, other.printed) - countEqual(own, one.printed));
+  const own = layoutOf(document, text);
+  const { style, layout } = printLike(document, text, own);
 
   const replace = (contents: Node): unknown => Object.assign(document, { contents });
   if (document.contents)
@@ -32,12 +31,10 @@ function rewrite(text: string, name: string, section: unknown): string {
   else replace(document.createNode(after));
   mendAliases(document, after, parseYaml(text));
 
-  for (const { style, printed } of styles) {
-    const plain = document.toString(style);
-    const merged = withOwnText(own, printed, passagesOf(document, plain));
-    if (holds(merged, after) && isDeepStrictEqual(commentsIn(merged), commentsIn(plain))) return merged;
-  }
-  const plain = document.toString(styles[0]?.style);
+  const plain = document.toString(style);
+  const merged = withOwnText(own, layout, layoutOf(document, plain));
+  if (holds(merged, after) && isDeepStrictEqual(commentsIn(merged), commentsIn(plain))) return merged;
+  // A layout that cannot be cut into lines, such as a dash alone on one, loses its spacing and nothing else.
   if (holds(plain, after)) return plain;
   throw new Error(`This change to "${name}" would alter other settings too. Make it in the settings file.`);
 }

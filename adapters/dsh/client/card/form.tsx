@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { Button } from '../controls/buttons.tsx';
 import { EditorContext } from '../controls/context.ts';
-import { useFocusInSight } from '../controls/keep-in-sight.ts';
+import { useKeptFocus } from '../controls/focus.ts';
 import type { CardStore } from '../store.ts';
 import type { Translate } from '../text/en.ts';
 import { ChainTabs } from './chain-tabs.tsx';
@@ -20,12 +20,12 @@ export function Form({ store, t }: FormProps): ReactNode {
   const state = useSyncExternalStore(store.subscribe, store.getSnapshot);
   const { settings, readError, catalogError } = state;
   useEffect(() => void store.refresh(), [store]);
-  const inSight = useFocusInSight();
+  const focus = useKeptFocus();
   const failure =
     (readError !== undefined && t('readFailed', { reason: readError })) ||
     (catalogError !== undefined && t('catalogFailed', { reason: catalogError }));
   return (
-    <div className="fc-form" {...inSight}>
+    <div className="fc-form" {...focus}>
       {failure && (
         <div className="fc-notice" role="alert">
           <p>{failure}</p>

@@ -20,9 +20,9 @@ function CustomWindow({ at }: { at: Path }): ReactNode {
   return (
     <>
       <div className="fc-columns">
-        <TextField at={[...at, 'name']} label={t('slotName')} />
         <TextField at={[...at, 'start']} label={t('start')} placeholder="HH:mm" />
         <TextField at={[...at, 'end']} label={t('end')} placeholder="HH:mm" />
+        <TextField at={[...at, 'name']} label={t('slotName')} />
       </div>
       <Group label={t('days')} hint={t('daysHint', { tz })}>
         <div className="fc-checks">
