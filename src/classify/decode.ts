@@ -15,7 +15,7 @@ const ECHOED_INPUT =
   /(?:["']input\\?["']\s?:|\binput_value=).*?(?=["'](?:loc|ctx|msg)\\?["']\s?:|\binput_type=|$)/gs;
 
 /** All that a client adds when it puts a reply's body in its error's message. */
-const STATUS_ONLY = /^(?:[\w ]{0,40}error:? )?\(?\d{3}\)?:?\s*$/i;
+const STATUS_ONLY = /^(?:[\w ]{0,40}(?:error|status code):? )?\(?\d{3}\)?(?: [a-z ]{1,30} -|:)?\s*$/i;
 
 export interface Decoded {
   prose: string;

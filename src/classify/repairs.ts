@@ -19,6 +19,8 @@ export const FIELD_REFUSED =
 /** The control is refused beside something else in this request, or for a value that `Controls` does not show. */
 const CONDITIONAL =
   /\b(?:both|together|when|while|unless|same time|simultaneously|combination|top p|tools?|budget|adaptive)\b|同时/;
+const NEEDS_STREAM =
+  /stream ?[=:]? ?true|(?:needs?|requires?|use|enable|must (?:be|have)) stream|stream\w* (?:is |must be )?(?:required|enabled)|non ?stream/;
 /** The cap is what this prompt leaves over. */
 const LEFT_OVER = /\b(?:remain(?:s|ing)|left|prompt|input (?:tokens|length))\b|剩余/;
 
@@ -35,6 +37,13 @@ export function outputLimitHint(evidence: Evidence): RepairHint | undefined {
   if (NEWER_NAME_REFUSED.test(text)) return { field: 'max_tokens' };
   if (/\bmax_tokens\b/.test(text)) return { field: 'max_completion_tokens' };
   return text.includes('max_completion_tokens') ? { field: 'max_tokens' } : undefined;
+}
+
+/** Above some output limit, only a stream is served. */
+export function plainCallLimit(evidence: Evidence): RepairHint | undefined {
+  if (!/\btokens\b/.test(evidence.words) || !NEEDS_STREAM.test(evidence.words)) return undefined;
+  const cap = statedCap(evidence) ?? Number(/\b(?:over|above|beyond) (\d{3,9})\b/.exec(evidence.text)?.[1]);
+  return cap ? { cap } : undefined;
 }
 
 function acceptedEfforts(text: string): string[] | undefined {

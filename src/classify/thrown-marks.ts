@@ -18,13 +18,20 @@ const MARKS: readonly Mark[] = [
     certain: true,
     label:
       /^(?:AI_LoadAPIKeyError|MODEL_AUTHENTICATION|CredentialsProviderError|GatewayAuthenticationError)$/,
-    message: /^(?:Missing credentials\b|Could not resolve authentication method)/,
+    message:
+      /^(?:Missing credentials\b|Could not resolve authentication method|Could not load the default credentials)/,
   },
   { code: 'MODEL_NOT_FOUND', certain: true, label: /^(?:AI_NoSuch(?:Model|Provider)Error|MODEL_NOT_FOUND)$/ },
   { code: 'QUOTA', certain: true, label: /^InsufficientQuotaError$/ },
   { code: 'QUOTA', label: /^RateLimitQuotaExhaustedError$/ },
   { code: 'RATE_LIMIT', label: /^(?:MODEL_RATE_LIMIT|ThrottlingException)$/ },
   { code: 'SERVER', label: /^(?:InternalServer|ServiceUnavailable|ModelStreamError)Exception$/ },
+  // Finish reasons that report a fault.
+  {
+    code: 'SERVER',
+    label: /^(?:error|ERROR|failed|abort|(?:network|model|engine)_error)$/,
+    message: /^The provider broke off its answer\.$/,
+  },
   { code: 'CONTENT_FILTER', label: /^(?:ContentFilterFinishReasonError|ModelRefusalError)$/ },
   {
     code: 'TIMEOUT',
@@ -43,7 +50,7 @@ const MARKS: readonly Mark[] = [
     label:
       /^(?:AI_(?:JSONParse|InvalidResponseData|TypeValidation|EmptyResponseBody)Error|ResponseValidationError)$/,
     message:
-      /^\[GoogleGenerativeAI Error\]: (?:Failed to parse stream|Error reading from the stream|Error parsing JSON)|^Error reading response: malformed|^(?:Failed to process successful response|(?:stream|request) ended without )/,
+      /^\[GoogleGenerativeAI Error\]: (?:Failed to parse stream|Error reading from the stream|Error parsing JSON)|^Error reading response: malformed|^(?:Failed to process successful response|(?:stream|request) ended without |Did not receive done or success response)/,
   },
   { code: 'EMPTY_RESPONSE', label: /^AI_NoContentGeneratedError$/ },
   { code: 'INVALID_REQUEST', endsWalk: true, label: /^AI_InvalidPromptError$/ },

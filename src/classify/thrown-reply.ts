@@ -11,13 +11,13 @@ function isError(value: unknown): boolean {
   return typeof read(value, 'stack') === 'string';
 }
 
+function isApiCallError(error: unknown): boolean {
+  return readString(error, 'name') === 'AI_APICallError';
+}
+
 /** The AI SDK's Responses client reports an error inside a 200 as a 400; only then is the body parsed. */
 function hasInventedStatus(error: unknown): boolean {
-  return (
-    readString(error, 'name') === 'AI_APICallError' &&
-    read(error, 'statusCode') === 400 &&
-    isObject(read(error, 'responseBody'))
-  );
+  return isApiCallError(error) && read(error, 'statusCode') === 400 && isObject(read(error, 'responseBody'));
 }
 
 function statusField(error: unknown): number | undefined {
@@ -38,6 +38,13 @@ function statusInMessage(message: string, isProviderText: boolean): number | und
   return asStatus(match?.slice(1).find(Boolean));
 }
 
+function headersOf(error: unknown): RawFailure['headers'] {
+  const response = read(error, 'response') ?? read(error, '$response');
+  return (read(error, 'responseHeaders') ??
+    read(error, 'headers') ??
+    read(response, 'headers')) as RawFailure['headers'];
+}
+
 function carriedBody(error: unknown): unknown {
   const response = read(error, 'response');
   return (
@@ -53,6 +60,10 @@ function carriedBody(error: unknown): unknown {
 
 /** The provider's reply inside one thrown value, or undefined if it holds none. */
 export function replyIn(error: unknown): RawFailure | undefined {
+  // The AI Gateway's errors have a wording and a type of the client's own. The reply is in their cause.
+  const cause = read(error, 'cause');
+  if (isApiCallError(cause) && statusField(cause) && readString(error, 'name').startsWith('Gateway'))
+    return undefined;
   const message = typeof error === 'string' ? error : readString(error, 'message');
   // Streams and dsh pass a provider's words on as plain values; an Error may be anyone's.
   const isProviderText =
@@ -60,11 +71,13 @@ export function replyIn(error: unknown): RawFailure | undefined {
     isObject(read(error, 'failure')) ||
     readString(error, 'name') === 'AI_StreamProviderError';
   const status = statusField(error) ?? statusInMessage(message, isProviderText);
-  const headers = (read(error, 'responseHeaders') ??
-    read(error, 'headers') ??
-    read(read(error, 'response'), 'headers')) as RawFailure['headers'];
+  const headers = headersOf(error) ?? headersOf(cause);
   const carried = carriedBody(error);
   if (hasInventedStatus(error)) return { status: 200, headers, body: carried };
+  // OpenRouter's client passes on the `error` member of a 200 by itself.
+  const data = read(error, 'data');
+  if (status === 200 && isApiCallError(error) && readString(data, 'message'))
+    return { status, headers, body: { error: data } };
   const inner = read(error, 'error');
 
   if (isProviderText || (status ?? 0) >= 400 || (inner && !isError(inner))) {
@@ -76,6 +89,6 @@ export function replyIn(error: unknown): RawFailure | undefined {
     };
     return { status, headers, body: [carried, error, extras] };
   }
-  const body = [carried, read(error, 'data'), message].find((candidate) => unwrap(candidate).failed);
+  const body = [carried, data, message].find((candidate) => unwrap(candidate).failed);
   return body === undefined ? undefined : { status, headers, body };
 }

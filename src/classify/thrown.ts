@@ -32,7 +32,8 @@ function decide(causes: readonly unknown[]): Diagnosis {
     if (declared && readString(cause, 'name') === 'FallchainError') return { code: declared };
     const reply = replyIn(cause);
     const diagnosis = reply && diagnose(reply);
-    if (diagnosis && diagnosis.code !== 'UNKNOWN') return diagnosis;
+    // With an error status, `UNKNOWN` is a rule's verdict.
+    if (diagnosis && (diagnosis.code !== 'UNKNOWN' || (diagnosis.status ?? 0) >= 400)) return diagnosis;
   }
   return diagnoseMarks(causes) ?? { code: causes.map(declaredCode).find(Boolean) ?? 'UNKNOWN' };
 }

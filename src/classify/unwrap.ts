@@ -34,6 +34,7 @@ const FIGURE_KEYS = [
 ];
 const FILTERED_FINISH =
   /^(?:content_filter|safety|prohibited_content|blocklist|spii|recitation|sensitive|refusal)$/i;
+const FAULTY_FINISH = /^(?:error|insufficient_system_resource|malformed_\w+|unexpected_tool_call)$/i;
 const STREAM_BOOKKEEPING =
   /^(?:response\.|message|content_block|ping$|error$|failed$|completed$|in_progress$|0$)/;
 
@@ -73,7 +74,9 @@ function addFields(found: Unwrapped, node: object): void {
     addCode(found, blocked);
     found.messages.add('content filter');
   }
-  if (blocked || read(read(node, 'base_resp'), 'status_code') || read(node, 'error_code'))
+  const fault = finishes.find((why) => typeof why === 'string' && FAULTY_FINISH.test(why));
+  if (fault) addCode(found, fault);
+  if (blocked || fault || read(read(node, 'base_resp'), 'status_code') || read(node, 'error_code'))
     found.failed = true;
 }
 
@@ -102,7 +105,10 @@ export function unwrap(body: unknown, skipQuoted = false): Unwrapped {
       return;
     }
     addFields(found, value);
-    if (read(value, 'error')) found.failed = true;
+    const error = read(value, 'error');
+    if (error) found.failed = true;
+    // OAuth puts its code there.
+    if (read(value, 'error_description')) addCode(found, error);
     for (const key of [...ERROR_KEYS, ...CONTENT_KEYS]) visit(read(value, key), depth + 1);
   }
 

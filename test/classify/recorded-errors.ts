@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Classification } from '../../src/classify/types.ts';
+import { CORPUS } from './corpus.ts';
 
 export interface RecordedError {
   id: string;
-  provider: string;
   wire: 'openai' | 'anthropic' | 'google';
   status: number;
   headers: Record<string, string>;
@@ -13,12 +13,10 @@ export interface RecordedError {
 
 const file = process.env.FALLCHAIN_RECORDED_ERRORS;
 
-/** Failures that real providers sent, one JSON object a line. They are others' text, so the project holds none. */
-export const recordedErrors: RecordedError[] = file
-  ? readFileSync(file, 'utf8')
-      .split('\n')
-      .filter((line) => line.trim())
-      .map((line) => JSON.parse(line))
-  : [];
+/** More errors, one JSON object a line. What real providers sent is others' text, so the project holds none. */
+const lines = file ? readFileSync(file, 'utf8').split('\n') : [];
 
-export const NO_RECORDED_ERRORS = 'FALLCHAIN_RECORDED_ERRORS names no file of recorded provider errors';
+export const recordedErrors: RecordedError[] = [
+  ...CORPUS,
+  ...lines.filter((line) => line.trim()).map((line) => JSON.parse(line)),
+];

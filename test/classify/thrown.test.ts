@@ -15,7 +15,7 @@ import OpenAI from 'openai';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { diagnoseError } from '../../src/classify/index.ts';
 import { FallchainError } from '../../src/errors.ts';
-import { NO_RECORDED_ERRORS, recordedErrors } from './recorded-errors.ts';
+import { recordedErrors } from './recorded-errors.ts';
 
 const apiKey = 'test-key';
 const MOCK = 'http://provider.test';
@@ -76,20 +76,16 @@ describe('replies through real clients', () => {
   const sse = { headers: { 'content-type': 'text/event-stream' } };
 
   for (const [wire, ofWire] of Object.entries(clients)) {
-    test.for(Object.entries(ofWire))(
-      '%s keeps the meaning of each recorded error',
-      async ([name, call], { skip }) => {
-        skip(recordedErrors.length === 0, NO_RECORDED_ERRORS);
-        for (const recorded of recordedErrors) {
-          // Some clients throw nothing on a 200, and Google's drops a body that is an array.
-          if (recorded.wire !== wire || recorded.status === 200) continue;
-          if (name === 'langchain google' && recorded.body.startsWith('[')) continue;
-          reply(recorded.body, recorded);
-          const { code, retryAfterMs, repair } = await failureOf(call(MOCK, false));
-          expect.soft({ code, retryAfterMs, repair }, recorded.id).toEqual(recorded.expect);
-        }
-      },
-    );
+    test.for(Object.entries(ofWire))('%s keeps the meaning of each recorded error', async ([name, call]) => {
+      for (const recorded of recordedErrors) {
+        // Some clients throw nothing on a 200, and Google's drops a body that is an array.
+        if (recorded.wire !== wire || recorded.status === 200) continue;
+        if (name === 'langchain google' && recorded.body.startsWith('[')) continue;
+        reply(recorded.body, recorded);
+        const { code, retryAfterMs, repair } = await failureOf(call(MOCK, false));
+        expect.soft({ code, retryAfterMs, repair }, recorded.id).toEqual(recorded.expect);
+      }
+    });
   }
 
   test.for([

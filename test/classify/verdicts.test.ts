@@ -105,3 +105,29 @@ test.for([
 ])('ends the walk: %s', (message) => {
   expect(reply(400, message)).toMatchObject({ code: 'INVALID_REQUEST', endsWalk: true });
 });
+
+test.for([
+  ['error', 'SERVER'],
+  ['ERROR', 'SERVER'],
+  ['network_error', 'SERVER'],
+  ['worker_crashed', 'SERVER'],
+  ['insufficient_system_resource', 'SERVER'],
+  ['MALFORMED_FUNCTION_CALL', 'INVALID_OUTPUT'],
+  ['MALFORMED_RESPONSE', 'INVALID_OUTPUT'],
+  ['UNEXPECTED_TOOL_CALL', 'INVALID_OUTPUT'],
+  ['TOO_MANY_TOOL_CALLS', 'INVALID_OUTPUT'],
+  ['malformed_tool_use', 'INVALID_OUTPUT'],
+  ['malformed_model_output', 'INVALID_OUTPUT'],
+])('the finish reason %s is %s', ([code, expected]) => {
+  expect(diagnoseError({ code, message: 'The provider broke off its answer.' }).code).toBe(expected);
+});
+
+test.for([
+  ["'messages.3', of 'role:assistant': 'reasoning' is unsupported", { historyRejected: true }],
+  ['With max_tokens > 4096, set stream=true', { repair: 'maxTokens', hint: { cap: 4096 } }],
+  ['Over 5000 tokens requires streaming', { repair: 'maxTokens', hint: { cap: 5000 } }],
+  ['max_tokens is out of range', { repair: 'maxTokens' }],
+  ["Invalid schema for response_format 'x': oneOf is not permitted", { repair: 'responseFormat' }],
+])('%s', ([message, more]) => {
+  expect(reply(400, message)).toEqual({ code: 'INVALID_REQUEST', status: 400, ...more });
+});

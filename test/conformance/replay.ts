@@ -1,6 +1,6 @@
 import { httpError, type WireName } from 'fallchain/testing';
 import { expect, it } from 'vitest';
-import { NO_RECORDED_ERRORS, type RecordedError, recordedErrors } from '../classify/recorded-errors.ts';
+import { type RecordedError, recordedErrors } from '../classify/recorded-errors.ts';
 import type { HostDriver } from './driver.ts';
 import { startRig } from './rig.ts';
 
@@ -38,8 +38,7 @@ async function verdicts(driver: HostDriver) {
 
 /** Sends each recorded provider error through the real provider packages of one host. */
 export function replay(drivers: HostDriver[]): void {
-  it('recorded provider errors get the right code and hint', async ({ skip, annotate }) => {
-    skip(recordedErrors.length === 0, NO_RECORDED_ERRORS);
+  it('recorded provider errors get the right code and hint', async ({ annotate }) => {
     const results = [];
     for (const driver of drivers) results.push(...(await verdicts(driver)));
     const right = results.filter(({ miss }) => !miss).length;

@@ -1,6 +1,7 @@
 import { ACCESS_RULES, CREDENTIAL_RULES, PLAN_RULES } from './access.ts';
 import { FILTER_RULES } from './filter.ts';
 import { LIMIT_RULES, MONEY_RULES } from './limits.ts';
+import { GENERATION_RULES, OUTAGE_RULES } from './provider-faults.ts';
 import { CONTROL_RULES, MALFORMED_RULES } from './request.ts';
 import { either, type Rule, serverStatus, status } from './rule.ts';
 import { SIGNAL_RULES } from './signals.ts';
@@ -26,6 +27,7 @@ const STATUS_RULES: readonly Rule[] = [
 
 /** The first rule that matches decides. */
 export const RULES: readonly Rule[] = [
+  ...GENERATION_RULES,
   ...MALFORMED_RULES,
   ...MONEY_RULES,
   ...ALLOWANCE_RULES,
@@ -36,6 +38,7 @@ export const RULES: readonly Rule[] = [
   ...WINDOW_RULES,
   ...CONTROL_RULES,
   ...SIGNAL_RULES,
+  ...OUTAGE_RULES,
   ...ACCESS_RULES,
   ...STATUS_RULES,
 ];

@@ -6,7 +6,7 @@ import { code, either, near, type Rule, serverStatus, status, type Term } from '
 const HOUR_MS = 3_600_000;
 
 const MONEY =
-  /\bbalance\b|\bcredits?\b|\bfunds\b|(?<!thinking |token |reasoning )\bbudget\b(?! tokens)|\bspend(?:ing)?\b|余额|余量|资源包/;
+  /\bbalance\b|\bcredits?\b|\bfunds\b|(?<!(?:thinking|tokens?|reasoning|context|output|input|prompt|length) )\bbudget\b(?! tokens)|\bspend(?:ing)?\b|余额|余量|资源包/;
 const SPENT =
   /insufficient|not enough|too low|exhaust|exceed|deplet|reach(?:ed|ing)|\bhit\b|used (?:up|all)|(?:run|ran) out|out of|\bno (?:\w+ )?(?:credit|balance|funds|quota)|not have (?:any|enough|sufficient)|negative|positive|requires more|不足|用尽|用完|耗尽|无可用/;
 const UNPAID =
@@ -22,7 +22,13 @@ const LIMITED = /limit|quota|exceed|allocation|allowance|too many|上限|限额|
 const ALLOTMENT =
   /quota|usage (?:limit|cap)|extra usage|\bset limit|free (?:tier|trial|usage|allocation)|(?:plan|key|session|inference|token plan) limit|allowance|额度|配额|使用上限/;
 const OVERLOADED =
-  /overload|(?:at|over|no|of|insufficient) capacity|capacity (?:is )?(?:exhausted|exceeded)|high (?:demand|traffic|load)|heavy load|(?:server|service|system|model)s? (?:is |are )?(?:too |currently )?busy|queue (?:is )?(?:full|exceeded)|model (?:is )?not ready|过载|繁忙|负载|访问量过大/;
+  /overload|(?:at|over|no|of|insufficient) capacity|capacity (?:is )?(?:exhausted|exceeded)|high (?:demand|traffic|load)|heavy load|(?:server|service|system|model)s? (?:is |are )?(?:too |currently )?busy|queue (?:is )?(?:full|exceeded)|model (?:is )?not ready|insufficient system resource|过载|繁忙|负载|访问量过大/;
+
+/** A budget of tokens for one request, which is no money. */
+const TOKEN_BUDGET: Term = (evidence) =>
+  /\bbudget/.test(evidence.words) &&
+  /max (?:\w+ )?tokens|context (?:length|window)|budget of \d+ tokens/.test(evidence.words) &&
+  !/balance|credit|funds|spend|cost|[$€]/.test(evidence.words);
 
 const statedWait = (evidence: Evidence): number =>
   retryAfterHeader(evidence) ?? waitInBody(evidence) ?? Number.NaN;
@@ -37,11 +43,11 @@ export const MONEY_RULES: readonly Rule[] = [
   { code: 'QUOTA', repair: 'maxTokens', hint: affordable, all: [affordable] },
   { code: 'QUOTA', all: [either(status(402), UNPAID, code(1008, 1113, 30001, 30011))] },
   // A throttle's advice to buy credits is an upsell.
-  { code: 'QUOTA', all: [near(MONEY, SPENT)], none: [near(THROTTLED, SHORT_WINDOW, 150)] },
+  { code: 'QUOTA', all: [near(MONEY, SPENT)], none: [near(THROTTLED, SHORT_WINDOW, 150), TOKEN_BUDGET] },
   {
     code: 'QUOTA',
     all: [either(near(MONEY, SPENT, 150), PAY_MORE)],
-    none: [THROTTLED, SHORT_WINDOW, OVERLOADED, /thinking|reasoning/],
+    none: [THROTTLED, SHORT_WINDOW, OVERLOADED, TOKEN_BUDGET, /thinking|reasoning/],
   },
   { code: 'QUOTA', all: [near(/extra usage/, /required/)] },
   {

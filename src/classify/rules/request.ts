@@ -19,6 +19,12 @@ const HISTORY = [
   ),
   /thought signature|encrypted content|reasoning content|redacted thinking|thinking\.signature/,
   near(/thinking|thought|reasoning/, /signature|passed back/),
+  // A field of an earlier message, as against the request's own reasoning setting.
+  near(
+    /\bmessages(?:\[\d|\.\d)|role: ?assistant|assistant (?:message|turn)/,
+    /\breasoning\b(?! effort)/,
+    160,
+  ),
   near(
     /(?:thinking|reasoning) (?:block|item)|type reasoning/,
     /missing|must|without|expected|required|invalid|modified|has to/,
@@ -37,6 +43,12 @@ const HISTORY = [
 const ATTACHMENT =
   /\bfile object|\bthe file \w*\d|\bfile (?:with )?id\b|(?<=found: )file \w|vector store|cached content|\b(?:container|conversation) (?:with id|is|has)\b/;
 const LOST = /not found|not exist|no such|expired|permission/;
+
+const SCHEMA_REFUSED = near(
+  /json schema|response (?:format|schema)|structured outputs?|(?:text|output(?: config)?)\.format|output format|guided json/,
+  /not (?:\w+ )?support|unsupported|un(?:available|known|recogni)|not (?:available|permitted|allowed|enabled)|invalid|must be|should be|one of|only|too (?:complex|large|many)|extra forbidden|不支持/,
+  100,
+);
 
 const MEDIA = /\b(?:image|pdf|document|audio|video|media|attachment|file)s?\b/;
 /** The provider passes on what the server behind a link in the prompt said to it. */
@@ -59,9 +71,15 @@ export const MALFORMED_RULES: readonly Rule[] = [
   },
   {
     code: 'INVALID_REQUEST',
+    repair: 'responseFormat',
+    all: [mayBeBadRequest, SCHEMA_REFUSED],
+    none: [/\btools?\b(?:\[\d|\.\d)|for function|function declarations|\bword json/],
+  },
+  {
+    code: 'INVALID_REQUEST',
     all: [
       status(400, 422, undefined),
-      /invalid schema|input schema|function declarations|invalid function parameters|\btools(?:\[\d|\.\d)|tool use failed|tool call validation|json validate failed|schema for (?:function|response)/,
+      /invalid schema|input schema|function declarations|invalid function parameters|\btools(?:\[\d|\.\d)|schema for (?:function|response)/,
     ],
   },
   // As a lost key or model, one caller's stale upload or tool server would bench the route for every caller.

@@ -1,6 +1,7 @@
+import { plainCallLimit } from '../repairs.ts';
 import { exceedsAllowance, exceedsWindow, roomInWindow } from '../token-figures.ts';
 import { INPUT_SIZE, OUTPUT_LIMIT } from './request.ts';
-import { code, either, near, type Rule, status } from './rule.ts';
+import { code, either, mayBeBadRequest, near, type Rule, status } from './rule.ts';
 
 const TOKEN_ALLOWANCE = /tokens? per (?:min|hour|day)|\b[io]?tp[mhd]\b/;
 const EXCESS =
@@ -26,6 +27,7 @@ export const ALLOWANCE_RULES: readonly Rule[] = [
 const OVERFLOW = either(
   exceedsWindow,
   near(WINDOW, EXCESS, 120),
+  /\b(?:prompt|input|messages)\b[^.\n]{0,40}(?:exceed|\bover\b|larger than|not fit)[^.\n]{0,50}\bbudget\b/,
   near(/\bcontext\b/, /overflow/, 20),
   near(/context (?:length|window|size)/, /\bfull\b|\bonly \d|reached/, 30),
   near(/\b\d{4,} tokens/, EXCESS),
@@ -50,6 +52,13 @@ const OVERFLOW = either(
 );
 
 export const WINDOW_RULES: readonly Rule[] = [
+  // This reads like an overflow, but is about the output.
+  {
+    code: 'INVALID_REQUEST',
+    repair: 'maxTokens',
+    hint: plainCallLimit,
+    all: [mayBeBadRequest, plainCallLimit],
+  },
   { code: 'CONTEXT_WINDOW_EXCEEDED', repair: 'maxTokens', hint: roomInWindow, all: [roomInWindow] },
   // vLLM derives the output limit from the room left, which is then negative.
   {

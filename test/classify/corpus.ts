@@ -1,0 +1,311 @@
+/** Errors in the shapes and machine codes that providers use. A model wrote the sentences and the labels. */
+const JSON_TYPE = { 'content-type': 'application/json' };
+const INVALID = 'invalid_request_error';
+
+const wait = (retryAfterMs) => ({ retryAfterMs });
+const lowerLimit = { repair: 'maxTokens' };
+const effort = { repair: 'reasoningEffort' };
+const jsonMode = { repair: 'responseFormat' };
+const temperature = { repair: 'temperature' };
+
+/** Rows are: id, status, the provider's code, its message, our code, more of the verdict, headers. */
+const OPENAI = [
+  ['key-unknown', 401, 'invalid_api_key', 'We know no such key.', 'AUTH'],
+  ['key-on-400', 400, null, 'The API key you gave is incorrect.', 'AUTH'],
+  ['account-closed', 403, 'account_deactivated', 'This account was deactivated.', 'AUTH'],
+  ['country', 403, 'unsupported_country_region_territory', 'Your region is not supported.', 'AUTH'],
+  ['quota-spent', 429, 'insufficient_quota', 'Nothing is left on this plan.', 'QUOTA'],
+  ['balance-402', 402, null, 'The wallet is empty.', 'QUOTA'],
+  ['balance-500', 500, null, 'Your balance is insufficient for any call.', 'QUOTA'],
+  ['team-budget', 400, 'budget_exceeded', 'Team red went past its budget of $20.', 'QUOTA'],
+  [
+    'daily',
+    429,
+    'rate_limit_exceeded',
+    'All requests per day are used. Try again in 2h5m.',
+    'QUOTA',
+    wait(7_500_000),
+  ],
+  [
+    'afford',
+    402,
+    null,
+    'With these credits you can afford 900, so ask for fewer max_tokens.',
+    'QUOTA',
+    lowerLimit,
+  ],
+  ['balance-zh', 429, '1113', '账户余额不足。', 'QUOTA'],
+  ['model-unknown', 404, 'model_not_found', 'We serve nothing by that name.', 'MODEL_NOT_FOUND'],
+  ['deployment', 404, 'DeploymentNotFound', 'This resource has no such deployment.', 'MODEL_NOT_FOUND'],
+  ['model-retired', 400, 'model_decommissioned', 'We retired the model `old-7b` in May.', 'MODEL_NOT_FOUND'],
+  ['model-not-granted', 403, null, 'Project p1 has no access to model `big`.', 'MODEL_NOT_FOUND'],
+  [
+    'rpm-words',
+    429,
+    'rate_limit_exceeded',
+    'Too many requests per min. Try again in 1.5s.',
+    'RATE_LIMIT',
+    wait(1500),
+  ],
+  [
+    'rpm-header',
+    429,
+    '429',
+    'Slow down, and retry after 20 seconds.',
+    'RATE_LIMIT',
+    wait(20_000),
+    { 'retry-after': '20' },
+  ],
+  ['concurrency', 429, null, 'Your plan has a limit of 2 concurrent calls.', 'RATE_LIMIT'],
+  ['upsell', 429, null, 'You are rate limited per minute. Buy credits for more.', 'RATE_LIMIT'],
+  ['crash', 500, 'server_error', 'Worker 401 fell over.', 'SERVER'],
+  ['busy-429', 429, null, 'The engine is overloaded for now.', 'SERVER'],
+  ['upstream-400', 400, null, 'The upstream provider is unavailable.', 'SERVER'],
+  ['not-loaded', 400, null, 'Failed to load model "tiny-3b": too little memory.', 'SERVER'],
+  ['still-loading', 503, 'unavailable_error', 'The weights are being read.', 'SERVER'],
+  ['gateway-timeout', 504, null, 'No word from the worker.', 'TIMEOUT'],
+  [
+    'window',
+    400,
+    'context_length_exceeded',
+    'This chat is over the context window.',
+    'CONTEXT_WINDOW_EXCEEDED',
+  ],
+  [
+    'window-room',
+    400,
+    null,
+    'The context length is 8000; you sent 7000 in the messages and 2000 in the completion.',
+    'CONTEXT_WINDOW_EXCEEDED',
+    lowerLimit,
+  ],
+  [
+    'window-llamacpp',
+    400,
+    'exceed_context_size_error',
+    'Your 9100 tokens exceed the context size.',
+    'CONTEXT_WINDOW_EXCEEDED',
+  ],
+  ['token-budget', 400, null, 'The prompt exceeds the max_tokens budget.', 'CONTEXT_WINDOW_EXCEEDED'],
+  [
+    'over-allowance',
+    429,
+    'rate_limit_exceeded',
+    'On TPM: Limit 4000, Requested 9000.',
+    'CONTEXT_WINDOW_EXCEEDED',
+  ],
+  [
+    'effort',
+    400,
+    'unsupported_parameter',
+    'Here reasoning_effort is not supported.',
+    'UNSUPPORTED_REASONING_EFFORT',
+    effort,
+  ],
+  ['cap', 400, 'invalid_value', 'Keep max_tokens to at most 8192.', 'INVALID_REQUEST', lowerLimit],
+  ['cap-unstated', 400, null, 'max_tokens is out of range.', 'INVALID_REQUEST', lowerLimit],
+  [
+    'cap-plain-call',
+    400,
+    null,
+    'Asking for over 4,096 tokens needs streaming.',
+    'INVALID_REQUEST',
+    lowerLimit,
+  ],
+  [
+    'limit-name',
+    400,
+    'unsupported_parameter',
+    'max_tokens is not supported; try max_completion_tokens.',
+    'INVALID_REQUEST',
+    lowerLimit,
+  ],
+  [
+    'temperature',
+    400,
+    'unsupported_value',
+    'A temperature other than 1 is not allowed.',
+    'INVALID_REQUEST',
+    temperature,
+  ],
+  ['schema', 400, null, "This model does not support 'json_schema' replies.", 'INVALID_REQUEST', jsonMode],
+  [
+    'schema-type',
+    400,
+    null,
+    'That kind of response_format is unavailable for now.',
+    'INVALID_REQUEST',
+    jsonMode,
+  ],
+  [
+    'old-reasoning',
+    400,
+    null,
+    "In 'messages.3', of 'role:assistant', the property 'reasoning' is unsupported.",
+    'INVALID_REQUEST',
+  ],
+  ['pdf', 400, null, 'PDFs are not supported for this model.', 'INVALID_REQUEST'],
+  ['image-link', 400, 'invalid_image_url', 'The image URL answered 401 Unauthorized.', 'INVALID_REQUEST'],
+  ['file-name', 400, null, 'We cannot open overdue-invoices.xlsx as text.', 'INVALID_REQUEST'],
+  ['no-messages', 400, 'empty_array', "'messages' must not be empty.", 'INVALID_REQUEST'],
+  [
+    'bad-tool-call',
+    400,
+    'tool_use_failed',
+    'The call that the model wrote has a quota exceeded in it.',
+    'INVALID_OUTPUT',
+  ],
+  [
+    'bad-json',
+    400,
+    'json_validate_failed',
+    'What came out does not fit the JSON schema and is invalid.',
+    'INVALID_OUTPUT',
+  ],
+  ['filter', 400, 'content_filter', 'A content filter stopped this prompt.', 'CONTENT_FILTER'],
+  ['moderation', 403, null, 'Moderation flagged your input.', 'CONTENT_FILTER'],
+  ['no-endpoint', 404, null, 'No endpoints found that support audio.', 'UNKNOWN'],
+];
+
+const ANTHROPIC = [
+  ['key', 401, 'authentication_error', 'That key is not ours.', 'AUTH'],
+  ['forbidden', 403, 'permission_error', 'You may not do that.', 'AUTH'],
+  ['organization', 400, INVALID, 'We disabled your organization.', 'AUTH'],
+  ['credit', 400, INVALID, 'Too low a credit balance for this call.', 'QUOTA'],
+  ['billing', 402, 'billing_error', 'The card was declined.', 'QUOTA'],
+  ['model', 404, 'not_found_error', 'model: claude-none', 'MODEL_NOT_FOUND'],
+  ['lost-file', 404, 'not_found_error', 'The file id file_9 was not found.', 'INVALID_REQUEST'],
+  [
+    'rate',
+    429,
+    'rate_limit_error',
+    'Input tokens per minute are at their limit.',
+    'RATE_LIMIT',
+    wait(8000),
+    { 'retry-after': '8' },
+  ],
+  ['overload', 529, 'overloaded_error', 'We are overloaded.', 'SERVER'],
+  ['crash', 500, 'api_error', 'Something gave way.', 'SERVER'],
+  ['timeout', 504, 'timeout_error', 'It took too long.', 'TIMEOUT'],
+  ['window', 400, INVALID, 'Too long a prompt, at 210000 tokens > 200000.', 'CONTEXT_WINDOW_EXCEEDED'],
+  [
+    'window-room',
+    400,
+    INVALID,
+    'Input and max_tokens pass the context limit: 190000 + 20000 > 200000.',
+    'CONTEXT_WINDOW_EXCEEDED',
+    lowerLimit,
+  ],
+  ['bytes', 413, 'request_too_large', 'Send fewer bytes.', 'CONTEXT_WINDOW_EXCEEDED'],
+  ['cap', 400, INVALID, 'max_tokens: 90000 > 32000, the most for this model.', 'INVALID_REQUEST', lowerLimit],
+  ['effort', 400, INVALID, 'An effort of max is not supported here.', 'UNSUPPORTED_REASONING_EFFORT', effort],
+  ['signature', 400, INVALID, 'messages.5: the signature on a thinking block is invalid.', 'INVALID_REQUEST'],
+  [
+    'schema',
+    400,
+    INVALID,
+    'Structured outputs are not available on claude-old.',
+    'INVALID_REQUEST',
+    jsonMode,
+  ],
+  ['filter', 400, INVALID, 'Our content filtering held the answer back.', 'CONTENT_FILTER'],
+];
+
+const GOOGLE = [
+  ['key', 400, 'INVALID_ARGUMENT', 'That API key is not valid here.', 'AUTH'],
+  ['token', 401, 'UNAUTHENTICATED', 'Sign in first.', 'AUTH'],
+  ['location', 400, 'FAILED_PRECONDITION', 'Calls from your location are not supported.', 'AUTH'],
+  ['billing', 403, 'PERMISSION_DENIED', 'Enable billing on project 12 first.', 'QUOTA'],
+  ['daily', 429, 'RESOURCE_EXHAUSTED', 'The quota of requests per day is used up.', 'QUOTA'],
+  ['zero', 429, 'RESOURCE_EXHAUSTED', 'Free quota per minute, limit: 0.', 'QUOTA'],
+  ['model', 404, 'NOT_FOUND', 'models/gemini-none was not found.', 'MODEL_NOT_FOUND'],
+  [
+    'rate',
+    429,
+    'RESOURCE_EXHAUSTED',
+    'The quota per minute is exceeded; retry in 12.5s.',
+    'RATE_LIMIT',
+    wait(12_500),
+  ],
+  ['overload', 503, 'UNAVAILABLE', 'Demand is high; come back soon.', 'SERVER'],
+  ['crash', 500, 'INTERNAL', 'We hit a snag.', 'SERVER'],
+  ['deadline', 504, 'DEADLINE_EXCEEDED', 'Time ran out.', 'TIMEOUT'],
+  [
+    'window',
+    400,
+    'INVALID_ARGUMENT',
+    'An input token count of 2000000 exceeds what fits.',
+    'CONTEXT_WINDOW_EXCEEDED',
+  ],
+  [
+    'cap',
+    400,
+    'INVALID_ARGUMENT',
+    'The range of maxOutputTokens is from 1 to 8193 (exclusive).',
+    'INVALID_REQUEST',
+    lowerLimit,
+  ],
+  [
+    'thinking',
+    400,
+    'INVALID_ARGUMENT',
+    'A thinking budget is not supported by gemini-old.',
+    'UNSUPPORTED_REASONING_EFFORT',
+    effort,
+  ],
+  ['signature', 400, 'INVALID_ARGUMENT', 'One function call lacks its thought_signature.', 'INVALID_REQUEST'],
+  ['lost-cache', 403, 'PERMISSION_DENIED', 'The cached content has expired.', 'INVALID_REQUEST'],
+];
+
+const ENVELOPES = {
+  openai: (_status, code, message) => ({ error: { message, type: null, param: null, code } }),
+  anthropic: (_status, type, message) => ({ type: 'error', error: { type, message } }),
+  google: (code, status, message) => ({ error: { code, message, status } }),
+};
+
+const replies = (wire, rows) =>
+  rows.map(([id, status, providerCode, message, code, more, headers]) => ({
+    id: `${wire}/${id}`,
+    wire,
+    status,
+    headers: { ...JSON_TYPE, ...headers },
+    body: JSON.stringify(ENVELOPES[wire](status, providerCode, message)),
+    expect: { code, ...more },
+  }));
+
+const other = (wire, id, status, type, body, code) => ({
+  id: `${wire}/${id}`,
+  wire,
+  status,
+  headers: { 'content-type': type },
+  body,
+  expect: { code },
+});
+const page = (id, status, title, code) =>
+  other('openai', id, status, 'text/html', `<html><title>${title}</title></html>`, code);
+const event = (wire, id, prefix, data, code) =>
+  other(wire, id, 200, 'text/event-stream', `${prefix}data: ${JSON.stringify(data)}\n\n`, code);
+
+export const CORPUS = [
+  ...replies('openai', OPENAI),
+  ...replies('anthropic', ANTHROPIC),
+  ...replies('google', GOOGLE),
+  page('firewall-page', 403, 'Stop right there', 'AUTH'),
+  page('proxy-page', 502, 'Nobody home', 'SERVER'),
+  page('slow-page', 524, 'The origin is slow', 'TIMEOUT'),
+  event(
+    'openai',
+    'stream-rate',
+    '',
+    ENVELOPES.openai(200, 'rate_limit_exceeded', 'A rate limit was hit.'),
+    'RATE_LIMIT',
+  ),
+  event(
+    'anthropic',
+    'stream-overload',
+    'event: error\n',
+    ENVELOPES.anthropic(200, 'overloaded_error', 'We are overloaded.'),
+    'SERVER',
+  ),
+  event('google', 'stream-blocked', '', { promptFeedback: { blockReason: 'SAFETY' } }, 'CONTENT_FILTER'),
+];
