@@ -30,6 +30,7 @@ test.for([
   ['AUTH', 401, '<html><title>Sign in to the proxy</title>'],
   ['QUOTA', 400, 'Your balance is too low'],
   ['QUOTA', 429, 'The daily limit is hit'],
+  ['QUOTA', 403, '403 "Your balance is too low"'],
   ['QUOTA', 402, 'Lower max_tokens: you can afford 250'],
   ['QUOTA', 400, `Upstream said {'error': {'message': 'Your balance is too low'}}`],
   ['MODEL_NOT_FOUND', 404, 'That model does not exist'],
