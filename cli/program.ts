@@ -6,6 +6,7 @@ import { explain } from './explain/index.ts';
 import { reset, status } from './fleet/index.ts';
 import { init } from './init.ts';
 import { print, type Report } from './output.ts';
+import { repairSessions } from './repair-sessions/index.ts';
 
 const DEFAULT_FILE = 'fallbacks.yaml';
 const LONGEST_TIMEOUT_SECONDS = 3_600;
@@ -84,5 +85,10 @@ export function createProgram(): Command {
     .action(printing(explain));
   onFleet('status', 'show what the fleet has benched').action(printing(status));
   onFleet('reset', 'clear what the fleet has benched').action(printing(reset));
+  command('repair-sessions', 'find session logs that dsh refuses to open, and mend them')
+    .option('--apply', 'write a mended copy beside each; stop dsh first')
+    .option('--root <folder>', 'where the sessions are (default: $DSH_HOME/sessions)', nonBlank)
+    .option('--catalog <path>', "dsh's folder, or its format catalog (default: of the dsh on PATH)", nonBlank)
+    .action(printing(repairSessions));
   return program;
 }
