@@ -1,4 +1,4 @@
-import { contentHasImage, type GenerateOptions, type Message, type StreamChunk } from '@deepseek-ai/dsh-llm';
+import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm';
 import type {
   Adjustments,
   AttemptContext,
@@ -14,20 +14,13 @@ import type { ModelInfo } from './catalog.ts';
 import { isToolResult } from './compat.ts';
 import { adjust, controlsOf } from './controls.ts';
 import { diagnoseFailure } from './failure.ts';
+import { mostTokensIn, unseenTokens } from './hidden-reasoning.ts';
 import { fitUpdates } from './history-updates.ts';
+import { isPassedOverForImages } from './images.ts';
 import type { CallRoute } from './internals.ts';
 import { restoreSource, wrapReplay } from './replay.ts';
 
 type Finish = Extract<StreamChunk, { type: 'finish' }>;
-
-const imageVerdicts = new WeakMap<Message, boolean>();
-
-function hasImage(message: Message): boolean {
-  if (!imageVerdicts.has(message)) imageVerdicts.set(message, contentHasImage(message.content));
-  return imageVerdicts.get(message) === true;
-}
-
-const takesImages = (model: ModelInfo): boolean | undefined => model?.inputModalities?.includes('image');
 
 /** One dsh model call, as the walk sees it. */
 export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
@@ -63,11 +56,14 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
     return [system, messages.map(({ content }) => content)];
   }
 
-  open({ route, signal, adjustments, signs }: AttemptContext<ModelInfo>): ChunkSource<StreamChunk> {
+  open(attempt: AttemptContext<ModelInfo>): ChunkSource<StreamChunk> {
+    const { route, signal, adjustments, signs } = attempt;
     const options = this.#options;
     const { entry } = route;
     const controls = controlsOf(options, route);
     signs.expectsFinish = true;
+    // The most tokens that the blocks so far can have taken.
+    attempt.state = 0;
     return this.#callRoute({
       ...options,
       ...entry.options,
@@ -83,7 +79,8 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
     })[Symbol.asyncIterator]();
   }
 
-  observe(chunk: StreamChunk, { signs }: AttemptContext<ModelInfo>): void {
+  observe(chunk: StreamChunk, attempt: AttemptContext<ModelInfo>): void {
+    const { signs } = attempt;
     switch (chunk.type) {
       case 'text-delta':
         if (chunk.text !== '') signs.output = true;
@@ -98,10 +95,12 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
         return;
       case 'block-end':
         if (!('text' in chunk.block) || chunk.block.text !== '') signs.output = true;
+        attempt.state = (attempt.state as number) + mostTokensIn(chunk.block);
         return;
       case 'usage':
         signs.usage = chunk.usage;
-        signs.reasoningTokens = chunk.usage.reasoningTokens ?? 0;
+        signs.reasoningTokens =
+          chunk.usage.reasoningTokens ?? unseenTokens(chunk.usage, attempt.state as number);
         return;
       case 'finish': {
         const { reason } = chunk;
@@ -139,11 +138,8 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
     return !change.maxTokensField;
   }
 
-  misfit({ target }: Route<ModelInfo>): string | undefined {
-    // With no route that takes images, dsh's own handling of them applies.
-    if (takesImages(target) !== false || !this.#routes.some((other) => takesImages(other.target)))
-      return undefined;
-    return this.#options.messages.some(hasImage) ? 'takes no images' : undefined;
+  misfit(route: Route<ModelInfo>): string | undefined {
+    return isPassedOverForImages(route, this.#routes, this.#options.messages) ? 'takes no images' : undefined;
   }
 
   followsToolResult(): boolean {

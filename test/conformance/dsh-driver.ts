@@ -92,18 +92,14 @@ export function dshDriver({ mount, ...driver }: Options): HostDriver {
       if (runtime.onSwitch) ctx.on('llm-fallbacks/switch', (event) => runtime.onSwitch(event));
       ctx.on('llm-fallbacks/log', (level, line) => runtime.logger?.[level](line));
 
-      // A session is dsh's tenant.
-      const agents = new Map([[runtime.scope?.(), await host.agent()]]);
+      const agent = await host.agent();
       async function call(call: Call): Promise<Outcome> {
-        const tenant = runtime.scope?.();
-        if (!agents.has(tenant)) agents.set(tenant, await host.agent());
-        const agent = agents.get(tenant);
         if (!call.hostRetries) return read(ctx.llm.stream(optionsOf(call, agent.id)), call);
         // llm-retry acts only inside the agent loop.
         const { text, error } = await turn(agent, call.prompt);
         return { text, toolCalls: [], chunks: [], attempts: [], error: error && failureOf(error) };
       }
-      const status = () => [...agents.values()].flatMap(({ id }) => ctx['llm-fallbacks'].status(id).benched);
+      const status = () => ctx['llm-fallbacks'].status(agent.id).benched;
       return { fallbacks: { status }, call, dispose: host.stop };
     },
   };

@@ -10,7 +10,8 @@ beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => {}));
 
 /** The suite expects an overflow to move on, and dsh gives every model a window. */
 const WINDOWS = { PRIMARY: 100_000, A: 100_000, B: 200_000, C: 300_000 };
-const MODELS = Object.entries(WINDOWS).map(([id, contextWindow]) => ({ id, contextWindow }));
+const SMALL = Array.from({ length: 11 }, (_, at) => [`M${at}`, 50_000 + at]);
+const MODELS = [...Object.entries(WINDOWS), ...SMALL].map(([id, contextWindow]) => ({ id, contextWindow }));
 
 const because = (reason: string, ...titles: string[]) =>
   Object.fromEntries(titles.map((title) => [title, reason]));
@@ -18,15 +19,17 @@ const because = (reason: string, ...titles: string[]) =>
 const SKIPS = {
   ...because(
     'a dsh call carries no headers',
-    'ordinary per-call headers reach every route',
+    'ordinary per-call headers reach every route at the same origin',
     'per-call credentials with no stated owner are refused',
     'per-call credentials reach their provider only',
     "a tenant's bad key ends the walk and benches nothing",
     "a tenant's spent quota ends the walk and benches nothing",
     "a tenant's rate limit switches and benches nothing for others",
   ),
-  'a bad request to the first entry ends the walk':
-    "on dsh the triggers are always a list, which treats every entry alike; test/dsh covers dsh's default",
+  "one tenant's bench is not another's":
+    'dsh has no tenants; test/dsh covers the health of its sessions, shared and apart',
+  'a time slot replaces the entries while it lasts':
+    "on dsh a slot's entries come before the chain's; test/dsh covers that",
   'a refused name for the output limit is swapped for the other':
     "dsh's providers choose the name themselves",
   'an entry can waive the finish marker': "dsh's providers fail such a stream themselves",
@@ -69,7 +72,12 @@ conformance([
     // The plugin serves one fixed provider name, so its adapter is registered under the suite's three.
     async mount(ctx, endpoints) {
       for (const [name, { url, apiKey }] of Object.entries(endpoints)) {
-        const options = resolveAdapterOptions({ baseURL: `${url}/v1`, models: MODELS });
+        // By default it asks for reasoning, which earns a route more patience than the suite expects.
+        const options = resolveAdapterOptions({
+          baseURL: `${url}/v1`,
+          models: MODELS,
+          reasoningEffort: 'off',
+        });
         const adapter = new DeepSeekAdapter({
           options: () => options,
           resolveApiKey: async () => apiKey,
@@ -92,7 +100,8 @@ conformance([
         'a benched route is tried after the healthy ones fail',
         "one model's rate limit leaves its sibling usable",
         "one key's rate limit leaves the same model usable on another",
-        "one tenant's bench is not another's",
+        "nothing probes inside a rate limit's stated wait",
+        'a quota that resets in nine hours is called under 25 times',
         'a shorter cooldown never cuts a longer one',
         'adaptive benches for as long as a hint says',
         'adaptive follows a hint for an hour at most',

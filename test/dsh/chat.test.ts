@@ -39,8 +39,8 @@ describe('the turn is answered', () => {
       expect(headsOf(agent)).toEqual(['No response: mock/B answers in place of mock/A.']);
       waits.push(Date.now() - start);
     }
-    expect(Math.max(...waits)).toBeLessThan(35_000);
-    expect(waits.at(-1)).toBeLessThan(1000);
+    // The second call waits longer, in case A had only needed more time.
+    expect(waits).toEqual([30_000, 60_000, 0, 0]);
   });
 
   it('soon after a few stops, when A never answers', async () => {
@@ -107,6 +107,14 @@ describe('the turn is answered', () => {
     expect([(await turn(agent)).text, host.tried()]).toEqual(['Answer from B.', 'A A B']);
     expect(headsOf(agent)).toEqual(['Prompt too long: mock/B answers in place of mock/A.']);
   });
+});
+
+it('a model whose usage shows silent reasoning keeps a hard turn', async () => {
+  const A = [answer({ usage: { input: 10, output: 900 } }), answer({ delayMs: 100_000 })];
+  const host = await boot(ABC, { A });
+  const agent = await host.agent();
+  await turn(agent);
+  expect([(await hurried(() => turn(agent))).text, host.tried()]).toEqual(['Answer from A.', 'A A']);
 });
 
 it('a prompt that fits no model fails the turn, after one more walk', async () => {
