@@ -18,6 +18,8 @@ export class Delivery {
   #held: BlockEnd[] = [];
   /** The caller's open text block, while a resumed attempt's first text block goes into it. */
   #joined: { readonly id: string; theirs?: string } | undefined;
+  /** The last part was text, so more of it needs no bookkeeping. */
+  #isInText = false;
 
   constructor(
     out: ReadableStreamDefaultController<Part>,
@@ -30,6 +32,12 @@ export class Delivery {
   }
 
   send(chunk: Chunk): void {
+    if (chunk.type === 'text-delta' && this.#isInText && !chunk.providerMetadata) this.#out.enqueue(chunk);
+    else this.#sendSlowly(chunk);
+  }
+
+  #sendSlowly(chunk: Chunk): void {
+    this.#isInText = chunk.type === 'text-delta' && chunk.delta !== '' && !this.#joined;
     switch (chunk.type) {
       case 'text-delta':
       case 'text-start':

@@ -43,18 +43,18 @@ export function instantModel(modelId, chunks) {
   };
 }
 
-/** The least that any wrapper can do and still switch mid-stream: copy the parts to a stream of its own. */
+/** The least that any wrapper can do and still switch mid-stream: copy the parts, with no back-pressure. */
 const copying = (model) => ({
   async doStream(options) {
     const reader = (await model.doStream(options)).stream.getReader();
-    async function pull(stream) {
-      for (let room = 64; room > 0; room--) {
+    async function start(stream) {
+      for (;;) {
         const { done, value } = await reader.read();
         if (done) return stream.close();
         stream.enqueue(value);
       }
     }
-    return { stream: new ReadableStream({ pull }, { highWaterMark: 0 }) };
+    return { stream: new ReadableStream({ start }) };
   },
 });
 
