@@ -52,6 +52,7 @@ export function packageFactsOf(model: GivenModel): PackageFacts {
   return {
     optionKeys: [...new Set([wireKey, name, camelName, ...(extraKeys as string[])])],
     isOpenAi,
+    takesAnyField: client.wire === 'chat' && !isOpenAi && name !== 'amazon-bedrock' && name !== 'gateway',
     client,
     takesTool: (id) =>
       prefixes.some((prefix) => id.startsWith(`${prefix}.`)) &&

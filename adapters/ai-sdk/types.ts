@@ -52,8 +52,10 @@ export interface PackageFacts {
   readonly optionKeys: readonly string[];
   /** The model comes from `@ai-sdk/openai`, under whatever provider name. */
   readonly isOpenAi: boolean;
+  /** It copies options that it does not know into a chat completions body, as the openai-compatible one does. */
+  readonly takesAnyField: boolean;
   readonly client: Client;
-  /** Matches the ids of the provider tools that it can send. */
+  /** Whether it can send the provider tool with this id. */
   takesTool(id: string): boolean;
   /** The model is the AI Gateway's, which posts the SDK's own call options with all their metadata. */
   readonly relaysPrompt: boolean;

@@ -113,3 +113,20 @@ test('harmless and shared headers go to any origin', async () => {
     'user-agent': /^ai\//,
   });
 });
+
+test.each([
+  [
+    'Bedrock',
+    { bedrock: { guardrailConfig: { guardrailIdentifier: 'k3x9q2m7w4z8', guardrailVersion: '1' } } },
+    'k3x9q2m7w4z8',
+  ],
+  ['Anthropic', { anthropic: { anthropicBeta: ['context-1m-2025-08-07'] } }, 'context-1m-2025-08-07'],
+  ['Responses', { openai: { promptCacheKey: 'conversation-4711' } }, 'conversation-4711'],
+])(
+  "%s's own options reach its twin elsewhere, although they look like keys",
+  async (name, providerOptions, value) => {
+    const backup = elsewhere(name);
+    await ask(false, { model: chainOf([endpoint(name, [{ status: 503 }]), backup]), providerOptions });
+    expect(JSON.stringify(backup.requests)).toContain(value);
+  },
+);
