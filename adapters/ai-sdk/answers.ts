@@ -1,6 +1,6 @@
-import type { Answer, AttemptContext } from '../../src/internal.ts';
+import type { Answer } from '../../src/internal.ts';
 import { isCutOff, jsonDefect, jsonValuesIn } from '../json-answer.ts';
-import type { GenerateResult, Member, Params, Part } from './types.ts';
+import type { GenerateResult, Params, Part } from './types.ts';
 
 // A whole answer is a result's content or a stream's parts.
 
@@ -29,15 +29,9 @@ function hasCutArguments(pieces: Pieces, { tools }: Params): boolean {
 }
 
 /** Middleware sees neither the caller's validator nor its repair hooks, so only what none could use is a defect. */
-export function defectIn(
-  pieces: Pieces,
-  params: Params,
-  attempt: AttemptContext<Member>,
-): string | undefined {
+export function defectIn(pieces: Pieces, params: Params): string | undefined {
   const { responseFormat } = params;
-  const { finish, refusal } = attempt.signs;
   if (responseFormat?.type !== 'json' && !params.tools) return undefined;
-  if (refusal || finish === 'filtered' || finish === 'limit') return undefined;
   if (pieces.some(isCallersTool))
     return hasCutArguments(pieces, params) ? "a tool call's arguments are cut off" : undefined;
   // The provider has paused its own tool loop, and the JSON comes in a later step.

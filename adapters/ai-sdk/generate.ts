@@ -34,8 +34,8 @@ class GenerateRequest extends LanguageRequest implements CallRequest<Member, Gen
     signs.refusal = finish === 'filtered' && signs.output;
   }
 
-  findDefect({ content }: GenerateResult, attempt: AttemptContext<Member>): string | undefined {
-    return defectIn(content, this.params, attempt);
+  findDefect({ content }: GenerateResult): string | undefined {
+    return defectIn(content, this.params);
   }
 
   readAnswer(result: GenerateResult): Omit<Answer, 'route'> {

@@ -1,8 +1,7 @@
 import type { AttemptContext } from '../../src/internal.ts';
-import { showsToolActed } from '../provider-tools.ts';
 import { isMissingFinish, isStrayChunk } from './error-parts.ts';
 import { errorInAnswer, isMadeUp, noteUsage, readFinish } from './finish.ts';
-import type { FinishPart, Member, StreamResult } from './types.ts';
+import type { FinishPart, Member, Params, StreamResult } from './types.ts';
 
 // What the rarer parts of a stream show. Each function throws if its part is a failure.
 
@@ -10,6 +9,8 @@ type Attempt = AttemptContext<Member>;
 
 /** What is kept about one attempt, in its `state`. */
 export interface StreamState extends Pick<StreamResult, 'request' | 'response'> {
+  /** The options that were sent, while they ask for raw chunks that are needed only before output. */
+  untilOutput: Params | undefined;
   /** The provider has said which model answers. */
   namesModel?: true;
   /** An error part that was let through. The package may then finish with the reason `error`. */
@@ -33,18 +34,11 @@ export function observeFinish(part: FinishPart, attempt: Attempt): void {
   const finish = followsTolerated ? 'stop' : readFinish(part);
   if (typeof finish !== 'string') throw errorInAnswer(finish, state);
   signs.finish = finish;
-  signs.refusal = finish === 'filtered' && signs.output;
+  signs.refusal ||= finish === 'filtered' && signs.output;
 }
 
 export function observeError(error: unknown, attempt: Attempt): void {
   const isWaived = attempt.route.entry.requireFinish === false && isMissingFinish(error);
   if (!isWaived && !isStrayChunk(error)) throw error;
   stateOf(attempt).tolerated = { error };
-}
-
-/** A provider's own event holds a Responses item or an Anthropic block, or is named like `response.mcp_call.completed`. */
-export function observeRaw(event: unknown, { signs }: Attempt): void {
-  const { type, item, content_block } = Object(event);
-  const named = { type: /^response\.(\w+_call)\./.exec(String(type))?.[1] };
-  if (showsToolActed(item ?? content_block ?? named)) signs.providerToolRan = true;
 }

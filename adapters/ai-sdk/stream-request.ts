@@ -8,8 +8,9 @@ import type {
   StreamRequest,
 } from '../../src/internal.ts';
 import { answerIn, defectIn } from './answers.ts';
-import { observeError, observeFinish, observeRaw, type StreamState, stateOf } from './observe-part.ts';
-import { canAct, LanguageRequest, metadataOf } from './request.ts';
+import { observeError, observeFinish, type StreamState, stateOf } from './observe-part.ts';
+import { observeRaw, withRawChunks } from './raw-chunks.ts';
+import { LanguageRequest, metadataOf } from './request.ts';
 import { type Chunk, RESUMER, usageOfAll } from './resume.ts';
 import type { FinishPart, Member, Part } from './types.ts';
 
@@ -39,12 +40,9 @@ export class PartsRequest extends LanguageRequest implements StreamRequest<Membe
 
   async open(attempt: Attempt): Promise<ChunkSource<Chunk>> {
     const { model, sendsFinish } = attempt.route.target;
-    const params = this.paramsFor(attempt);
-    // A package may say nothing of a provider's tool until it has ended, so the provider's own events are read.
-    const { stream, request, response } = await model.doStream(
-      canAct(params) ? { ...params, includeRawChunks: true } : params,
-    );
-    attempt.state = { request, response } satisfies StreamState;
+    const { params, untilOutput } = withRawChunks(this.paramsFor(attempt), attempt.route.target);
+    const { stream, request, response } = await model.doStream(params);
+    attempt.state = { request, response, untilOutput } satisfies StreamState;
     attempt.signs.expectsFinish = sendsFinish;
     attempt.signs.headers = response?.headers;
     return new PartSource(stream);
@@ -117,8 +115,8 @@ export class PartsRequest extends LanguageRequest implements StreamRequest<Membe
     return chunks;
   }
 
-  findDefect(parts: readonly Chunk[], attempt: Attempt): string | undefined {
-    return defectIn(parts as readonly Part[], this.params, attempt);
+  findDefect(parts: readonly Chunk[]): string | undefined {
+    return defectIn(parts as readonly Part[], this.params);
   }
 
   readAnswer(parts: readonly Chunk[]): Omit<Answer, 'route'> {

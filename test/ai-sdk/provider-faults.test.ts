@@ -67,10 +67,22 @@ test.each([false, true])('a finish reason that nobody has listed is a stop (stre
   expect((await ask(stream, { model })).text).toBe('Whole');
 });
 
-test('a refusal that the package drops does not go to the backup', async () => {
-  const backup = endpoint('OpenAI');
-  await ask(false, { model: chainOf([endpoint('Compatible', [answer({ refusal: 'No.' })]), backup]) });
-  expect(backup.requests).toEqual([]);
+test.each(['Compatible', 'Groq', 'OpenRouter'])(
+  'a refusal that %s drops does not go to the backup',
+  async (name) => {
+    const backup = endpoint('OpenAI');
+    for (const stream of [false, true])
+      await ask(stream, { model: chainOf([endpoint(name, [answer({ refusal: 'No.' })]), backup]) });
+    expect(backup.requests).toEqual([]);
+  },
+);
+
+test('a refusal that is cut short is not resumed', async () => {
+  const backup = endpoint('Anthropic');
+  const { text, error } = await ask(true, {
+    model: chainOf([endpoint('OpenAI', [events(chunk({ refusal: 'I cannot' }))]), backup]),
+  });
+  expect([text, error?.code, backup.requests]).toEqual(['I cannot', 'TRANSPORT', []]);
 });
 
 test("a cut tool call on OpenRouter is not run with the package's empty arguments", async () => {

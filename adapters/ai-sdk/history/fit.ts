@@ -1,7 +1,6 @@
 import {
   ATTACHMENTS_LABEL,
   type AttemptHistory,
-  CACHE_MARKER,
   type Continuation,
   type Dialect,
   fitMessages,
@@ -13,19 +12,16 @@ import {
   type Route,
   type Shapes,
   toolRecordText,
-  withoutCacheMarker,
   writerOf,
 } from '../../../src/internal.ts';
 import type { AssistantPart, FilePart, Member, Message, Params, ProviderOptions } from '../types.ts';
+import { VERBATIM, withoutMarkers } from './cache-markers.ts';
 import { callsAsText } from './calls-as-text.ts';
 import { withBareIds, withoutStamps } from './stamps.ts';
 import { withThinkingPaused } from './thinking.ts';
 
 type Of<Role> = Extract<Message, { role: Role }>;
 type Ids = readonly string[];
-
-/** The key whose fields the openai-compatible package copies onto the wire. */
-const VERBATIM = 'openaiCompatible';
 
 function portable(options: ProviderOptions | undefined): ProviderOptions | undefined {
   let kept: ProviderOptions | undefined;
@@ -109,24 +105,6 @@ function fitResults(message: Of<'tool'>, ids: Ids): Message {
       : part,
   );
   return { ...message, content };
-}
-
-const isMarked = (piece: { providerOptions?: ProviderOptions }): boolean =>
-  piece.providerOptions?.[VERBATIM]?.[CACHE_MARKER] !== undefined;
-
-function unmarked<Piece extends { providerOptions?: ProviderOptions }>(piece: Piece): Piece {
-  const verbatim = piece.providerOptions?.[VERBATIM];
-  if (!verbatim) return piece;
-  return {
-    ...piece,
-    providerOptions: { ...piece.providerOptions, [VERBATIM]: withoutCacheMarker(verbatim) },
-  };
-}
-
-/** Markers under `anthropic` need no care, since only Anthropic's package reads that key. */
-function withoutMarkers(message: Message): Message {
-  if (message.role === 'system' || !message.content.some(isMarked)) return unmarked(message);
-  return unmarked({ ...message, content: message.content.map(unmarked) } as Message);
 }
 
 const SHAPES: Shapes<Message> = {
