@@ -42,7 +42,8 @@ export function outputLimitHint(evidence: Evidence): RepairHint | undefined {
 /** Above some output limit, only a stream is served. */
 export function plainCallLimit(evidence: Evidence): RepairHint | undefined {
   if (!/\btokens\b/.test(evidence.words) || !NEEDS_STREAM.test(evidence.words)) return undefined;
-  const cap = statedCap(evidence) ?? Number(/\b(?:over|above|beyond) (\d{3,9})\b/.exec(evidence.text)?.[1]);
+  const cap =
+    statedCap(evidence) ?? Number(/\b(?:over|above|beyond|limited to) (\d{3,9})\b/.exec(evidence.text)?.[1]);
   return cap ? { cap } : undefined;
 }
 

@@ -63,6 +63,7 @@ const KINDS = {
     [429, 'Your plan does not include access to x'],
     [400, 'We got z, but the supported model names are x and y'],
     [400, 'That model was sunset'],
+    [400, 'Model: x is not available'],
   ],
   CONTEXT_WINDOW_EXCEEDED: [
     [413, ''],
@@ -87,6 +88,8 @@ const KINDS = {
   INVALID_REQUEST: [
     [400, 'tools[0]: balance is insufficient as a name for temperature'],
     [400, 'On this model images are not supported'],
+    [404, 'This model does not support audio'],
+    [500, 'Fetching the image gave 401 Unauthorized'],
     [400, 'max_tokens must exceed budget_tokens'],
     [400, 'max_tokens is below minimum 16'],
     [400, 'Unknown key timeout at offset 42900'],

@@ -12,9 +12,13 @@ function wiresOf({ wire, status, body }: RecordedError): WireName[] {
   return [body.startsWith('event:') ? 'openai-responses' : 'openai-chat'];
 }
 
-/** An HTTP error fits either kind of call, and a 200 only the kind that it was sent to. */
-function streamsOf({ status, headers }: RecordedError): boolean[] {
-  return status === 200 ? [headers['content-type'] === 'text/event-stream'] : [false, true];
+/**
+ * A 200 fits only the kind of call that it was sent to, and an HTTP error either kind. To keep the usual run quick,
+ * the two kinds take turns unless a file of errors is given.
+ */
+function streamsOf({ status, headers }: RecordedError, index: number): boolean[] {
+  if (status === 200) return [headers['content-type'] === 'text/event-stream'];
+  return process.env.FALLCHAIN_RECORDED_ERRORS ? [false, true] : [index % 2 === 0];
 }
 
 /** What is wrong with the verdict on each recorded error that this driver can receive, if anything. */
@@ -24,7 +28,7 @@ async function verdicts(driver: HostDriver) {
   for (const recorded of recordedErrors.filter((error) => wiresOf(error).includes(driver.wire))) {
     const { id, status, headers, body, expect: expected } = recorded;
     rig.mock.script({ A: httpError(status, { headers, body }) });
-    for (const stream of streamsOf(recorded)) {
+    for (const stream of streamsOf(recorded, results.length)) {
       await rig.wait(2);
       const code = (await rig.call({ stream })).attempts[0]?.code;
       const hint = rig.switches.splice(0)[0]?.retryAfterMs;

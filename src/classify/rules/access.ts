@@ -13,7 +13,7 @@ const UNUSABLE =
   /not supported|unsupported|not available|unavailable|deprecated|not enabled|not allowed|removed|disabled/;
 /** The model is the subject. In "PDFs are not supported for this model" it is not. */
 const MODEL_UNUSABLE = new RegExp(
-  String.raw`(?<!\b(?:for|with|by|on|in|to|of|from) (?:\w+ ){0,2})(?:${MODEL.source})(?:[^.,:;\n]|[.:](?=\w)){0,60} (?:is|are|was|been) (?:\w+ )?(?:${UNUSABLE.source})|(?:deprecated|unavailable|disabled) model|model (?:deprecated|unavailable|disabled)`,
+  String.raw`(?<!\b(?:for|with|by|on|in|to|from) (?:\w+ ){0,2})(?:${MODEL.source}):?(?:[^.,:;\n]|[.:](?=\w)){0,60} (?:is|are|was|been) (?:\w+ )?(?:${UNUSABLE.source})|(?:deprecated|unavailable|disabled) model|model (?:deprecated|unavailable|disabled|not allowed|not enabled)`,
 );
 /** With one of these in the message, it is the feature that is missing and not the model. */
 const FEATURE =

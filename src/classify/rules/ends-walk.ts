@@ -15,6 +15,8 @@ const ANY_MODEL_REFUSES = either(
     30,
   ),
   /at least (?:one|1) message|missing (?:the )?(?:field:? )?messages|no messages/,
+  // Providers differ over these roles, and agree on the rest.
+  /(?:invalid|unknown) role:? (?! ?(?:developer|system|tool|function|model|assistant|user|for|in|order|sequence)\b) ?\w/,
   // The body cannot be read.
   near(
     /\b(?:body|payload|request)\b/,
@@ -42,8 +44,8 @@ const THIS_MODEL =
   /\b(?:this|the|that|selected|requested) (?:model|provider|endpoint|deployment)\b|not support|unsupported|unknown (?:name|field|variant)|content blocks?|non system/;
 
 /** No other route should be asked: any would refuse the request, or a policy has. */
-export function endsWalk({ code, repair, historyRejected }: Diagnosis, evidence: Evidence): boolean {
-  if (code !== 'INVALID_REQUEST' || repair || historyRejected) return false;
+export function endsWalk({ code, repair }: Diagnosis, evidence: Evidence): boolean {
+  if (code !== 'INVALID_REQUEST' || repair) return false;
   if (POLICY.test(evidence.unquoted.words)) return true;
   return holds(ANY_MODEL_REFUSES, evidence) && !THIS_MODEL.test(evidence.words);
 }

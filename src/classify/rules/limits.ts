@@ -26,6 +26,7 @@ const OVERLOADED =
 
 /** A budget of tokens for one request, which is no money. */
 const TOKEN_BUDGET: Term = (evidence) =>
+  evidence.status !== 429 &&
   /\bbudget/.test(evidence.words) &&
   /max (?:\w+ )?tokens|context (?:length|window)|budget of \d+ tokens/.test(evidence.words) &&
   !/balance|credit|funds|spend|cost|[$€]/.test(evidence.words);

@@ -1,7 +1,7 @@
 import { conditionHint, effortHint, FIELD_REFUSED, outputLimitHint } from '../repairs.ts';
 import { statedCap } from '../token-figures.ts';
 import { FILTERED } from './filter.ts';
-import { either, mayBeBadRequest, near, type Rule, status } from './rule.ts';
+import { either, mayBeBadRequest, near, type Rule, status, type Term } from './rule.ts';
 
 const REJECTED = either(
   FIELD_REFUSED,
@@ -50,7 +50,7 @@ const SCHEMA_REFUSED = near(
   100,
 );
 
-const MEDIA = /\b(?:image|pdf|document|audio|video|media|attachment|file)s?\b/;
+const MEDIA = /\b(?:image|pdf|document|audio|video|media|attachment|file)s?\b(?! (?:preview|latest|\d))/;
 /** The provider passes on what the server behind a link in the prompt said to it. */
 const LINK_FAILED = either(
   near(MEDIA, /download|fetch|retriev/),
@@ -61,6 +61,13 @@ const LINK_FAILED = either(
   near(MEDIA, /\b(?:ur[li]|link|host)\b/, 20),
   /(?:while|error|failed|timeout) downloading/,
 );
+
+const MEDIA_REFUSED = near(
+  MEDIA,
+  /not support|unsupported|not (?:be )?(?:read|open|pars|decod)|corrupt/,
+  100,
+);
+const passesOnClientError: Term = ({ status, words }) => status === 500 && /\b4\d\d\b/.test(words);
 
 /** Faults in a request that quote the user's own names, in which any word may turn up. */
 export const MALFORMED_RULES: readonly Rule[] = [
@@ -88,7 +95,11 @@ export const MALFORMED_RULES: readonly Rule[] = [
     all: [status(400, 403, 404), either(near(ATTACHMENT, LOST), /\bmcp server/)],
     none: [/\bmodels?\b|api key/],
   },
-  { code: 'INVALID_REQUEST', all: [status(400, 403, 404, 422), LINK_FAILED], none: [FILTERED, /api key/] },
+  {
+    code: 'INVALID_REQUEST',
+    all: [either(status(400, 403, 404, 415, 422), passesOnClientError), either(LINK_FAILED, MEDIA_REFUSED)],
+    none: [FILTERED, /api key|no endpoints|not found for|\b(?:location|region|country)\b/],
+  },
 ];
 
 export const CONTROL_RULES: readonly Rule[] = [
