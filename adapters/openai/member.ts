@@ -1,27 +1,13 @@
 import { AzureOpenAI, type ClientOptions, OpenAI } from 'openai';
 import { FallchainError } from '../../src/index.ts';
 import type { Adopt } from '../../src/internal.ts';
+import { isAzure } from './azure.ts';
 import { NOTHING_INHERITED } from './environment.ts';
 import { headerRecord } from './headers.ts';
-import { isAzureUrl } from './hosts.ts';
 import { dropDefaultHeaders, optionsOf } from './internals.ts';
 
 /** The settings for the clients that fallchain builds. None of them can hold a credential by accident. */
 export type Transport = Pick<ClientOptions, 'fetch' | 'fetchOptions' | 'timeout'>;
-
-// Not `instanceof`: the package's CommonJS and ES builds have a class each.
-const isAzure = (client: OpenAI | undefined): client is AzureOpenAI =>
-  client !== undefined && 'apiVersion' in client;
-
-/** On Azure a model's name is that of a deployment, which its owner chose. */
-export const namesDeployments = (client: OpenAI): boolean => isAzure(client) || isAzureUrl(client.baseURL);
-
-/** The address of the one deployment that the client calls whatever the model, if it is tied to one. */
-export function fixedDeployment(client: OpenAI): string | undefined {
-  if (!namesDeployments(client)) return undefined;
-  if (client.baseURL.includes('/deployments/')) return client.baseURL;
-  return isAzure(client) && client.deploymentName ? `${client.baseURL} ${client.deploymentName}` : undefined;
-}
 
 export function assertClient(provider: string, value: unknown): asserts value is OpenAI {
   if (typeof value === 'object' && value !== null && 'requestAPIList' in value && 'responses' in value)

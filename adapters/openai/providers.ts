@@ -16,8 +16,9 @@ import {
   namedChain,
   type Route,
 } from '../../src/internal.ts';
+import { FixedDeployments } from './azure.ts';
 import { assertNoLeak } from './environment.ts';
-import { adoptClient, assertClient, fixedDeployment, freshClient, type Transport } from './member.ts';
+import { adoptClient, assertClient, freshClient, type Transport } from './member.ts';
 
 /** A complete client, or a function that builds one for a route. */
 export type ProviderInput = OpenAI | ModelFactory<OpenAI>;
@@ -51,8 +52,7 @@ export class Providers {
   readonly #binder: Binder<OpenAI, OpenAI>;
   readonly #config: () => Config;
   readonly #direct = new WeakMap<Config, QuickLRU<string, OpenAI>>();
-  /** The model name under which each config calls each fixed Azure deployment. */
-  readonly #deployments = new WeakMap<Config, Map<string, string>>();
+  readonly #deployments = new FixedDeployments();
   /** The config whose entries are being bound. A reload that cannot be bound must not change the others. */
   #binding: Config | undefined;
 
@@ -68,8 +68,11 @@ export class Providers {
     for (const [name, provider] of this.#given)
       if (typeof provider !== 'function') this.#check(name, provider);
     // One factory stands for every name, since a reload or an entry's own baseUrl can bring a new one.
-    const factory: ModelFactory<OpenAI> = (model, route) =>
-      this.#checkDeployment(route, this.#build(model, route));
+    const factory: ModelFactory<OpenAI> = (model, route) => {
+      const client = this.#build(model, route);
+      if (!this.#binding) this.#deployments.claim(fallbacks.config, route, client);
+      return client;
+    };
     const anyName = { get: () => factory, getOwnPropertyDescriptor: () => ({ configurable: true }) };
     this.#binder = new Binder(adoptClient, new Proxy({}, anyName));
     this.#config = this.#binder.follow(fallbacks);
@@ -145,21 +148,6 @@ export class Providers {
     if (!declared) throw bindingError(route, this.#unknown(provider));
     // Bound as an entry with its own baseUrl, so that its key is read by the same rules.
     return this.#bind({ provider, model, ...(apiKey ? { baseUrl: declared.baseUrl, apiKey } : declared) });
-  }
-
-  #checkDeployment(route: RouteRequest, client: OpenAI): OpenAI {
-    const deployment = this.#binding ? undefined : fixedDeployment(client);
-    if (deployment === undefined) return client;
-    const { config } = this.fallbacks;
-    const models = this.#deployments.get(config) ?? new Map<string, string>();
-    const other = models.get(deployment) ?? route.model;
-    this.#deployments.set(config, models.set(deployment, other));
-    if (other === route.model) return client;
-    throw bindingError(
-      route,
-      `its client is tied to one Azure deployment, which the entry for "${other}" calls too. Build the client ` +
-        "without a deployment, so that each entry's model names its own.",
-    );
   }
 
   #check(provider: string, client: unknown, entryKey?: string): OpenAI {

@@ -60,8 +60,9 @@ const HELPERS = {
         named(`${kind}.added`).map((event) => event.output_index),
       );
     expect(final.output).toMatchObject(named('output_item.done').map(({ item }) => item));
+    const parts = final.output.flatMap((item) => (item.type === 'message' ? item.content : []));
     expect([
-      final.output_text,
+      parts.map((part) => part.text).join(''),
       named('output_text.done')
         .map((event) => event.text)
         .join(''),
