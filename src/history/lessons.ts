@@ -64,6 +64,9 @@ export class HistoryLessons {
 
 /** A refusal may go on to quote the user's own words. */
 const NEARBY = 70;
+/** The rule comes after the refused id, which may be long. */
+const NINE_CHARACTER_RULE =
+  /call.?id[^\n]{0,200}(?:length (?:of )?(?:9|nine)\b|\b(?:9|nine) (?:alphanumeric |)characters)/i;
 const WANTED = /missing|pass(?:ed)? back|is required|must be (?:provided|present|included)/i;
 const UNWANTED = /not (?:permitted|allowed|support)|unsupported|unknown|unrecogni|extra.(?:input|forbid)/i;
 const REASONING = /reasoning.content|content\[\]\.thinking/i;
@@ -74,10 +77,11 @@ function says(refusal: string, field: RegExp, verdict: RegExp): boolean {
   return at >= 0 && verdict.test(refusal.slice(Math.max(at - NEARBY, 0), at + NEARBY));
 }
 
-/** The fields that the refusal says are missing. */
+/** The fields that the refusal says are missing, or the form that it says every id must have. */
 export function requiredBy(refusal: string): Partial<Dialect> | undefined {
   const required: Partial<Dialect> = {
     ...(says(refusal, REASONING, WANTED) && { reasoning: 'require' }),
+    ...(NINE_CHARACTER_RULE.test(refusal) && { callId: NINE_CHARACTER_ID }),
     ...(says(refusal, SIGNATURE, WANTED) && { callSignature: SKIP_SIGNATURE }),
   };
   return Object.keys(required).length > 0 ? required : undefined;

@@ -8,8 +8,8 @@ import type { ChunkSource, StreamRequest } from './request.ts';
 import type { Seam } from './seam.ts';
 
 /** The most chunks held back from one attempt: before its first output, and in all under `commit: complete`. */
-const MAX_BOOKKEEPING_CHUNKS = 50_000;
-const MAX_HELD_CHUNKS = 500_000;
+export const MAX_BOOKKEEPING_CHUNKS = 50_000;
+export const MAX_HELD_CHUNKS = 500_000;
 
 export function assertHoldable(count: number, routeName: string): void {
   if (count <= MAX_HELD_CHUNKS) return;

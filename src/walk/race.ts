@@ -152,7 +152,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
       );
       for (const overtaken of this.#running.splice(0, this.#running.indexOf(attempt))) {
         settleOvertaken(call, overtaken);
-        call.router.ruleOut(overtaken.route, failure.diagnosis);
+        call.router.putLast(overtaken.route);
       }
       this.#refundHedge();
       call.emitSwitch(earliest.route, attempt.plan, failure);

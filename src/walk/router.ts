@@ -40,6 +40,7 @@ export class Router<Target> implements PlanInput<Target> {
   readonly #scope: string;
   readonly #ownsCredentials: ((route: Route<Target>) => boolean) | undefined;
   #started = 0;
+  #overtaken: readonly Route<Target>[] = NONE;
   #windowTooSmall = 0;
 
   constructor(call: Call<Target>, list: RouteList<Target>) {
@@ -121,6 +122,12 @@ export class Router<Target> implements PlanInput<Target> {
       this.#windowTooSmall = Math.max(this.#windowTooSmall, route.contextWindow ?? 0);
   }
 
+  /** A route that was only slower than another may still finish that one's answer, once no other is left. */
+  putLast(route: Route<Target>): void {
+    this.ruleOut(route, { code: 'TIMEOUT' });
+    this.#overtaken = [...this.#overtaken, route];
+  }
+
   isFirstEntry(route: Route<Target>): boolean {
     const first = this.routes[0] as Route<Target>;
     return route === first || (first.entry.pool !== undefined && route.entry.pool === first.entry.pool);
@@ -195,7 +202,10 @@ export class Router<Target> implements PlanInput<Target> {
       this.ruledOut ??= new Map();
       this.ruledOut.set(route, reason);
     }
-    return planned;
+    if (planned.healthy || this.#overtaken.length === 0) return planned;
+    for (const route of this.#overtaken) this.ruledOut?.delete(route);
+    this.#overtaken = NONE;
+    return this.#plan(now);
   }
 
   /** A call with a tenant's key runs at once only on routes that use that key. */
@@ -224,8 +234,8 @@ export class Router<Target> implements PlanInput<Target> {
   ): AttemptPlan<Target> {
     const { route, state } = candidate;
     const { memory, policy } = this.#call;
-    if (turn) Object.assign(state.benchProgress(now), { probedAt: now, callsPassed: 0 });
-    if (turn && role !== 'probe') state.benchProgress(now).cutShort = 0;
+    if (turn)
+      Object.assign(state.benchProgress(now), { probedAt: now }, role ? { callsPassed: 0 } : { cutShort: 0 });
     if (role !== 'probe') this.#started++;
     if (role !== 'probe' && route.entry.pool !== undefined) addLoad(route, this.routes, this);
     const sendsCredentials = this.sendsCredentials(route);

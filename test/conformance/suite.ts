@@ -3,6 +3,7 @@ import type { HostDriver } from './driver.ts';
 import { replay } from './replay.ts';
 import { startRig } from './rig.ts';
 import type { Group } from './scenario.ts';
+import { badAnswers } from './scenarios/bad-answers.ts';
 import { cancelling } from './scenarios/cancelling.ts';
 import { contextWindows } from './scenarios/context-windows.ts';
 import { cooldowns } from './scenarios/cooldowns.ts';
@@ -10,11 +11,13 @@ import { credentials } from './scenarios/credentials.ts';
 import { evidence } from './scenarios/evidence.ts';
 import { exhaustion } from './scenarios/exhaustion.ts';
 import { guards } from './scenarios/guards.ts';
+import { pools } from './scenarios/pools.ts';
 import { probes } from './scenarios/probes.ts';
 import { races } from './scenarios/races.ts';
 import { recovery } from './scenarios/recovery.ts';
 import { repairs } from './scenarios/repairs.ts';
 import { reporting } from './scenarios/reporting.ts';
+import { resuming } from './scenarios/resuming.ts';
 import { retries } from './scenarios/retries.ts';
 import { standardFaults } from './scenarios/standard-faults.ts';
 import { streams } from './scenarios/streams.ts';
@@ -33,6 +36,9 @@ const GROUPS: Record<string, Group> = {
   cooldowns,
   recovery,
   races,
+  resuming,
+  'bad answers': badAnswers,
+  pools,
   probes,
   evidence,
   guards,

@@ -7,13 +7,14 @@ import { ask, rig } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
-/** The bench that a route earns once it has failed for two minutes, at one call a second. */
+/** The bench that a route earns once it has failed for two minutes, at one call a second and with no copies. */
 async function settledBenchMs(primary, firstOutputTimeoutMs) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
   const { chat } = rig({ primary });
   let benchMs;
   const fallbacks = createFallbacks({
     firstOutputTimeoutMs,
+    hedgeAfterMs: 'off',
     logger: {},
     onSwitch: () => {
       benchMs = fallbacks.status()[0]?.until - Date.now();

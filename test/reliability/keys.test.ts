@@ -6,14 +6,16 @@ import { ask, rig } from './support.ts';
 
 const withEntries = (entries, rest = {}) => createFallbacks({ chains: [{ id: 'Auto', entries }], ...rest });
 
-test("a gateway's own key header stays off the backup", async () => {
+test("a gateway's own key header stays off a backup at another origin", async () => {
   const { mock, chat, withBackup } = rig({ primary: overloaded() });
   const secrets = {
     'x-rapidapi-key': 'secret',
     'x-functions-key': 'secret',
     'x-iap-jwt-assertion': 'secret',
   };
-  await ask(withBackup(chat('primary')), { headers: { ...secrets, 'Idempotency-Key': '1' } });
+  await ask(withBackup(chat('primary', { baseURL: 'http://gateway.invalid/v1' })), {
+    headers: { ...secrets, 'Idempotency-Key': '1' },
+  });
   const [primary, backup] = mock.requests();
   expect(primary.headers).toMatchObject(secrets);
   expect(Object.values(backup.headers)).not.toContain('secret');
@@ -57,3 +59,17 @@ test.each([{ provider: 'typo' }, { fallback_providers: ['typo/*'] }])(
     expect(() => fallbackChains(createFallbacks({ delegation }), {})).toThrow('no provider is named "typo"');
   },
 );
+
+test("a tenant's key is used on its provider's one entry, even if that has a URL and key of its own", async () => {
+  const { mock, chat } = rig();
+  const own = { provider: 'a', model: 'm', baseUrl: `${mock.url}/v1`, apiKey: 'operator' };
+  const a = (model, { baseUrl, apiKey }) =>
+    chat(model, { baseURL: baseUrl ?? 'http://usual.invalid/v1', apiKey });
+  const call = (entries) =>
+    ask(fallbackChains(withEntries(entries, { credentialProvider: 'a' }), { a })('Auto'), {
+      headers: { authorization: 'Bearer tenant' },
+    });
+  await call([own]);
+  expect(mock.requests().map(({ headers }) => headers.authorization)).toEqual(['Bearer tenant']);
+  expect([(await call([own, 'a/other'])).code, mock.count()]).toEqual(['AMBIGUOUS_CREDENTIALS', 1]);
+});

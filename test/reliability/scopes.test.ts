@@ -3,7 +3,7 @@ import { inChild } from '../../bench/support/in-child.ts';
 
 test('memory stops growing with the number of scopes', { timeout: 120_000 }, async () => {
   const memory = new URL('../../bench/memory.ts', import.meta.url);
-  const { growth, benched } = await inChild(memory, 'perScope', [49_999, 149_999], true);
-  expect(benched).toBe(49_999);
+  const { growth, benched } = await inChild(memory, 'perScope', [49_000, 148_000], true);
+  expect(benched).toBe(49_000);
   expect(growth[1]).toBeLessThan(Math.min(growth[0] * 1.2, 50e6));
 });

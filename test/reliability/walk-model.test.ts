@@ -38,11 +38,15 @@ const worlds = fc.record({
     cooldownMs: fc.constantFrom(1_000, 20_000),
     retries: fc.nat(2),
     commit: fc.constantFrom('first-output', 'complete'),
+    hedgeAfterMs: fc.constantFrom('auto', 'off', 0, 300),
+    resume: fc.boolean(),
   }),
   calls: fc.array(
     fc.record({
       startMs: fc.oneof(fc.nat(500), fc.nat(40_000)),
       stream: fc.boolean(),
+      /** It starts a job at the provider. */
+      acts: fc.oneof(fc.constant(false), fc.boolean()),
       leave: fc.option(fc.record({ how: fc.constantFrom('abort', 'cancel'), afterMs: fc.nat(6_000) }), {
         freq: 2,
       }),
@@ -52,7 +56,14 @@ const worlds = fc.record({
   ),
 });
 
-const answerOf = (call, route) => `<${route}> answers call ${call} as route ${route}.`;
+/** Every word names its route, so text from a loser, or twice from a winner, shows. */
+const answerOf = (call, route) => ['one', 'two', 'three'].map((word) => `${word}-${call}-${route} `);
+
+/** A route that is asked to go on gives the words that are missing. */
+function textFor(call, { model, body }) {
+  const delivered = body.messages.length > 1 ? body.messages[1].content.match(/\S+ /g) : [];
+  return [...delivered, ...answerOf(call, model).slice(delivered.length)];
+}
 
 function storeCountingProbes() {
   const store = memoryStore();
@@ -67,12 +78,13 @@ function storeCountingProbes() {
   return { store, probes };
 }
 
-async function ask(model, index, { stream, leave }) {
+async function ask(model, index, { stream, leave, acts }) {
   const controller = new AbortController();
   const seen = { text: '', endings: [], signal: controller.signal };
   const params = {
     prompt: [{ role: 'user', content: [{ type: 'text', text: `call ${index}` }] }],
     abortSignal: controller.signal,
+    ...(acts && { providerOptions: { unread: { background: true } } }),
   };
   let reader;
   const giveUp = () => {
@@ -101,33 +113,48 @@ async function ask(model, index, { stream, leave }) {
 
 function checkCall({ routes, policy }, call, index, seen, requests) {
   const tried = requests.map((request) => Number(request.model));
-  for (const route of new Set(tried)) {
-    expect(tried.filter((other) => other === route).length).toBeLessThanOrEqual(policy.retries + 1);
-  }
+  // A route may get a probe, its tries as a last resort, and two requests to go on.
+  for (const route of new Set(tried))
+    expect(tried.filter((other) => other === route).length).toBeLessThanOrEqual(
+      3 * (policy.retries + 1) + routes,
+    );
   expect(getEventListeners(seen.signal, 'abort')).toEqual([]);
-  const last = tried.at(-1);
-  expect(answerOf(index, last).startsWith(seen.text), 'the text is from one attempt').toBe(true);
+  if (call.acts || policy.hedgeAfterMs === 'off') {
+    const overlapping = requests.filter((request, at) => at > 0 && request.at < requests[at - 1].endedAt);
+    expect(overlapping, 'nothing is sent twice at once').toEqual([]);
+  }
+
+  const words = seen.text.match(/\S+ /g) ?? [];
+  const writers = words.map((word) => Number(word.split('-')[2]));
+  expect(seen.text, 'each word comes once, in order').toBe(
+    writers.map((route, at) => answerOf(index, route)[at]).join(''),
+  );
+  const mayResume = call.stream && policy.commit === 'first-output' && policy.resume && !call.acts;
+  if (!mayResume) expect(new Set(writers).size, 'the text is from one attempt').toBeLessThanOrEqual(1);
   if (seen.leftAt !== undefined) {
     expect(requests.filter((request) => request.at > seen.leftAt)).toEqual([]);
     expect(seen.endings.length).toBeLessThanOrEqual(1);
     return;
   }
   expect(seen.endings).toHaveLength(1);
+  if (seen.endings[0] === 'finish' && words.length > 0) expect(words).toHaveLength(3);
   const kinds = call.behaviours.slice(0, routes).map(({ name }) => BEHAVIOURS[name][0]);
-  const relaysEarly = call.stream && policy.commit === 'first-output';
-  if (relaysEarly && kinds[last] === 'breaks' && seen.text) expect(seen.endings).toEqual(['error']);
-  else if (kinds.includes('serves'))
-    expect([seen.endings[0], seen.text]).toEqual(['finish', answerOf(index, last)]);
-  else expect([seen.text, new Set(tried).size]).toEqual(['', routes]);
+  const broke = kinds[writers[0]] === 'breaks' && call.stream && policy.commit === 'first-output';
+  if (broke && !mayResume) expect(seen.endings).toEqual(['error']);
+  else if (kinds.includes('serves')) expect([seen.endings[0], words.length]).toEqual(['finish', 3]);
+  else if (!broke) expect([seen.text, new Set(tried).size]).toEqual(['', routes]);
 }
 
 async function play(world) {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
   const mock = steps.createMockProvider();
   const callOf = (request) => Number(/call (\d+)/.exec(request.rawBody)[1]);
   const behave = (request) => {
+    request.closed.then(() => {
+      request.endedAt = Date.now();
+    });
     const { name, ms } = world.calls[callOf(request)].behaviours[request.model];
-    return BEHAVIOURS[name][1](ms, answerOf(callOf(request), request.model));
+    return BEHAVIOURS[name][1](ms, textFor(callOf(request), request));
   };
   const names = ['0', '1', '2', '3'].slice(0, world.routes);
   mock.script(Object.fromEntries(names.map((name) => [name, behave])));
@@ -147,6 +174,8 @@ async function play(world) {
     expect(turn, 'every call ends').toBeLessThan(10_000);
     await vi.advanceTimersToNextTimerAsync();
   }
+  // A probe may outlive the last call by two seconds.
+  await vi.advanceTimersByTimeAsync(2_500);
   await new Promise(setImmediate);
 
   expect({ timers: vi.getTimerCount(), probes: probes.size, responses: mock.openResponses }).toEqual({

@@ -59,7 +59,7 @@ export const reporting: Group = {
   }),
 
   'the first call to start past a route benched without a switch says so': streamed(async (start) => {
-    const rig = await start({ A: streamError('text') }, { config: { recovery: 'timer' } });
+    const rig = await start({ A: streamError('text') }, { config: { recovery: 'timer', resume: false } });
     await rig.call();
     const before = rig.lines().length;
     await rig.call();

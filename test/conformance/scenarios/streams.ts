@@ -25,6 +25,7 @@ const OTHER_OUTPUT = {
   'the start of a tool call': { toolCalls: [{ name: 'look' }] },
 };
 
+const noResume = { config: { resume: false } };
 const complete = { config: { commit: 'complete' } };
 
 export const streams: Group = {
@@ -51,9 +52,9 @@ export const streams: Group = {
     }),
   ),
 
-  ...each(AFTER_OUTPUT, '%s after text is a failure, booked and never spliced', (step) =>
+  ...each(AFTER_OUTPUT, 'with resume off, %s after text is a failure, and counts against the route', (step) =>
     streamed(async (start) => {
-      const rig = await start({ A: step }, { config: { recovery: 'timer' } });
+      const rig = await start({ A: step }, { config: { recovery: 'timer', resume: false } });
       const outcome = await rig.call();
       expect(outcome).toMatchObject({
         error: expect.anything(),
@@ -67,13 +68,13 @@ export const streams: Group = {
 
   ...each(OTHER_OUTPUT, '%s commits too', (content) =>
     streamed(async (start) => {
-      const outcome = await (await start({ A: cut(1, content) })).call({ tools: ['look'] });
+      const outcome = await (await start({ A: cut(1, content) }, noResume)).call({ tools: ['look'] });
       expect(outcome).toMatchObject({ error: expect.anything(), tried: 'A' });
     }),
   ),
 
-  'a socket that is cut after text is a failure': streamed(async (start) => {
-    const rig = await start({ A: cut('text', { pauseMs: 200 }) }, { sockets: true });
+  'with resume off, a socket that is cut after text is a failure': streamed(async (start) => {
+    const rig = await start({ A: cut('text', { pauseMs: 200 }) }, { ...noResume, sockets: true });
     expect(await rig.call()).toMatchObject({ error: expect.anything(), tried: 'A', text: 'Answ' });
   }),
 

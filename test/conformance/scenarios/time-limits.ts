@@ -9,7 +9,7 @@ const SILENCES = {
 };
 
 const firstOutput = { config: { firstOutputTimeoutMs: 5000 } };
-const idle = { config: { idleTimeoutMs: 2000 } };
+const idle = { config: { idleTimeoutMs: 2000, resume: false } };
 
 const primaryWith = (settings: object) => [{ provider: 'a', model: 'A', ...settings }, 'b/B'];
 
@@ -90,7 +90,10 @@ export const timeLimits: Group = {
   }),
 
   'a route can have an idle limit of its own': streamed(async (start) => {
-    const rig = await start({ A: stall('text') }, { entries: primaryWith({ idleTimeoutMs: 700 }) });
+    const rig = await start(
+      { A: stall('text') },
+      { entries: primaryWith({ idleTimeoutMs: 700 }), config: { resume: false } },
+    );
     expect(await rig.call()).toMatchObject({ error: { code: 'TIMEOUT' }, tookMs: 700 });
   }),
 };
