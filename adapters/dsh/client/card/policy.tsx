@@ -26,7 +26,7 @@ function Triggers({ at }: { at: Path }): ReactNode {
   const chosen = triggersIn(draft, at);
   const offered = new Set([...TRIGGER_CODES, ...triggersIn(stored, at), ...chosen]);
   return (
-    <Group label={t('triggerCodes')}>
+    <Group label={t('triggerCodes')} hint={t('triggersHint')}>
       <div className="fc-checks">
         {[...offered].map((code) => (
           <Check

@@ -136,6 +136,8 @@ export const en = {
   resetNamed: 'Use default: {name}',
   noLimit: 'no limit',
   triggerCodes: 'Switch models on',
+  triggersHint:
+    'By default, an INVALID_REQUEST also switches if another model may take the request. Any change here ends that.',
   allFailures: 'Every failure',
   hedgeAfterMs: 'Race the next model after',
   deadlineMs: 'Limit for a whole call',

@@ -137,6 +137,7 @@ export const zh: Record<TextKey, string> = {
   resetNamed: '恢复默认：{name}',
   noLimit: '不限',
   triggerCodes: '触发切换的错误',
+  triggersHint: '默认情况下，若其他模型可能接受该请求，INVALID_REQUEST 也会触发切换；修改此处后则不再如此。',
   allFailures: '所有错误',
   hedgeAfterMs: '等待多久后同时尝试下一个模型',
   deadlineMs: '整次调用的时限',
