@@ -7,6 +7,7 @@ import { decodeLog } from '../../../cli/repair-sessions/log-file.ts';
 import { ROOT, run, tempDir } from '../../support/installed-package.ts';
 import { NOTE, SWITCH, writeOldSessions } from './old-sessions.ts';
 
+const { bin } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const DAMAGED = ['child', 'note', 'switched', 'both'];
 let dir;
 let loader;
@@ -30,7 +31,7 @@ beforeEach(() => {
   cpSync(join(dir, 'old/sessions'), root, { recursive: true });
 });
 
-const command = (...flags) => [join(ROOT, 'dist/cli/main.js'), 'repair-sessions', '--json', ...flags];
+const command = (...flags) => [join(ROOT, bin.fallchain), 'repair-sessions', '--json', ...flags];
 const logOf = (name) => globSync(join(root, '*', ids[name], 'session.jsonl.zstd'))[0];
 const files = () =>
   Object.fromEntries(globSync(join(root, '*/*/*')).map((path) => [path, readFileSync(path, 'base64')]));
