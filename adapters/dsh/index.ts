@@ -8,6 +8,7 @@ import { registerCommand } from './command.ts';
 import { onCatalogChange, PLUGIN } from './compat.ts';
 import { LiveConfig } from './config.ts';
 import { interceptDispatches, routeMissedChildren } from './dispatch.ts';
+import { warnOfMissingInternals } from './internals.ts';
 import { projectBadge } from './projection.ts';
 import { provideChains } from './provider.ts';
 import { followRetries } from './retries.ts';
@@ -39,6 +40,7 @@ export function apply(ctx: Context, row?: object): void {
   provideChains(ctx, { config, catalog, sessions, log });
   serveCard(ctx, config);
   followRetries(ctx, sessions);
+  warnOfMissingInternals(ctx, log);
   followSettings(ctx, row, config, log);
   remindOfSettings(ctx, config, announcer);
   interceptDispatches(ctx, config, sessions);

@@ -1,6 +1,8 @@
 /** What the plugin uses of dsh and cordis beyond their documented API. */
-import { symbols } from '@deepseek-ai/cordis';
+import { type Context, symbols } from '@deepseek-ai/cordis';
 import type { GenerateOptions, LlmRuntime, StreamChunk } from '@deepseek-ai/dsh-llm';
+import type { Logger } from '../../src/index.ts';
+import { hasSections } from './compat.ts';
 
 export type CallRoute = (options: GenerateOptions) => AsyncIterable<StreamChunk>;
 
@@ -26,4 +28,20 @@ export const settingsDocument = (settings: object): Record<string, unknown> =>
 export function dropBareSection(settings: object, namespace: string): void {
   const { [namespace]: section, ...others } = settingsDocument(settings);
   if (section === null) (settings as SettingsInternals).publish?.(others);
+}
+
+/** A plugin's config. `ctx.inject` makes a context with none of its own, so the search goes up to its plugin. */
+export function configOf({ fiber }: Context): object | undefined {
+  return fiber.config ?? (fiber.runtime ? configOf(fiber.parent) : undefined);
+}
+
+/** Says once if this dsh keeps its settings where the plugin cannot read them. */
+export function warnOfMissingInternals(ctx: Context, log: Logger): void {
+  ctx.inject(['settings'], ({ settings }) => {
+    const { document, publish } = settings as unknown as SettingsInternals;
+    if (hasSections(settings) && (document === undefined || publish === undefined))
+      log.warn(
+        'This dsh stores its settings in a new way, so the fallbacks section may not be read. Update fallchain.',
+      );
+  });
 }

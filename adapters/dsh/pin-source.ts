@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis';
 import { isMapping } from '../../src/config/schema/structure.ts';
 import type { Selection } from './child-route.ts';
+import { configOf } from './internals.ts';
 
 /** A list is a menu to choose from, and a lone `provider` outside `agentOptions` names a backend. */
 function holdsPin(settings: unknown, pin: Selection, isAgentOptions = false): boolean {
@@ -10,11 +11,6 @@ function holdsPin(settings: unknown, pin: Selection, isAgentOptions = false): bo
   const isSame = settings.provider === pin.provider && settings.model === pin.model;
   if (isSame && (isAgentOptions || pin.model !== undefined)) return true;
   return Object.entries(settings).some(([key, value]) => holdsPin(value, pin, key === 'agentOptions'));
-}
-
-/** `ctx.inject` makes a context with no config of its own, so the search goes up to its plugin. */
-function configOf({ fiber }: Context): object | undefined {
-  return fiber.config ?? (fiber.runtime ? configOf(fiber.parent) : undefined);
 }
 
 /**

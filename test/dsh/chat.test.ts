@@ -86,6 +86,17 @@ describe('the turn is answered', () => {
     expect(host.ctx['llm-fallbacks'].status().benched).toHaveLength(code.includes('UNSUPPORTED') ? 0 : 1);
   });
 
+  it("when A's sign-in cannot be renewed, whatever the triggers", async () => {
+    const host = await boot({ ...settingsOf('dead/A'), triggerCodes: ['RATE_LIMIT'] });
+    const stream = () => {
+      throw new LlmError('OAuth refresh failed for dead: 400 invalid_grant', 'INVALID_REQUEST');
+    };
+    host.ctx.llm.registerAdapter(['dead'], Object.assign(new LlmAdapter(), { stream }));
+    const agent = await host.agent();
+    await turn(agent);
+    expect(headsOf(agent)).toEqual(['Bad or missing key: mock/B answers in place of dead/A.']);
+  });
+
   it("by the chain's entries, when a slot's only model answers 401", async () => {
     const host = await boot(settingsOf('mock/A', { timeSlots: allDay(['mock/D']) }), { D: httpError(401) });
     const agent = await host.agent();

@@ -140,9 +140,9 @@ test("the subagent tool's own pin outranks delegation's, and holds for its child
 
 test('a mistake in the settings is named at boot, and a plain model still answers', async () => {
   const onPlainModel = { 'agent-default-model': { provider: 'mock', model: 'A' } };
-  await home.writeSettings({ ...onPlainModel, fallbacks: { cooldownMS: 5, chains: 7 } });
+  await home.writeSettings({ ...onPlainModel, fallbacks: { cooldownMs: 'soon' } });
   const { stdout, stderr } = await home.run('say hi');
-  expect(stderr).toContain('did you mean "cooldownMs"?');
+  expect(stderr).toContain('cooldownMs: must be');
   expect(stdout.trim()).toBe('Answer from A.');
 });
 
