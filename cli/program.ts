@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_PREFIX } from '../integrations/redis/format.ts';
+import { DEFAULT_PREFIX, LONGEST_BENCH_MS } from '../integrations/redis/format.ts';
+import { milliseconds } from '../src/config/schema/values.ts';
 import { check } from './check.ts';
 import { explain } from './explain/index.ts';
-import { reset, status } from './fleet/index.ts';
+import { drain, reset, status } from './fleet/index.ts';
 import { init } from './init.ts';
 import { print, type Report } from './output.ts';
 import { repairSessions } from './repair-sessions/index.ts';
@@ -21,6 +22,13 @@ function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && value <= LONGEST_TIMEOUT_SECONDS) return value;
   throw new InvalidArgumentError(`Give a number of seconds above 0, up to ${LONGEST_TIMEOUT_SECONDS}.`);
+}
+
+/** A bare number is refused, since a file would read it as milliseconds and `--timeout` as seconds. */
+function duration(text: string): number {
+  const ms = /[a-z]$/.test(text) ? (milliseconds.safeParse(text).data ?? 0) : 0;
+  if (ms > 0 && ms <= LONGEST_BENCH_MS) return ms;
+  throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h, up to a year.');
 }
 
 /** An unset shell variable must not widen a command to every tenant, or drop a pin. */
@@ -64,9 +72,11 @@ export function createProgram(): Command {
         ),
       )
       .option('--prefix <prefix>', "the store's prefix", nonBlank, DEFAULT_PREFIX)
-      .option('--scope <tenant>', 'this tenant only, by name or by the hash that status shows', nonBlank)
-      .option('--route <provider/model>', 'this route only', nonBlank)
       .option('--timeout <seconds>', 'how long to wait for Redis', seconds, 10);
+  const onBenches = (name: string, description: string): Command =>
+    onFleet(name, description)
+      .option('--scope <tenant>', 'this tenant only, by name or by the hash that status shows', nonBlank)
+      .option('--route <provider/model>', 'this route only', nonBlank);
 
   onFile('init', 'write a starter config file').action(printing(init));
   onFile('check', 'validate a config file')
@@ -83,8 +93,14 @@ export function createProgram(): Command {
     .option('--role <id>', 'a subagent with this role', nonBlank)
     .option('--pin <route>', 'a subagent pinned to provider/model, provider/ or model', nonBlank)
     .action(printing(explain));
-  onFleet('status', 'show what the fleet has benched').action(printing(status));
-  onFleet('reset', 'clear what the fleet has benched').action(printing(reset));
+  onBenches('status', 'show what the fleet has benched or drained').action(printing(status));
+  onBenches('reset', 'clear what the fleet has benched or drained').action(printing(reset));
+  onFleet('drain', 'make a route the last resort on every instance')
+    .argument('<route>', 'provider/model, or provider/model#id')
+    .argument('[file]', 'the config file that has the route', DEFAULT_FILE)
+    .addOption(new Option('--for <time>', 'such as 30m').argParser(duration).default(duration('1h'), '1h'))
+    .option('--force', 'read no config file, for chains that are written in code')
+    .action(printing(drain));
   command('repair-sessions', 'find session logs that dsh refuses to open, and mend them')
     .option('--apply', 'write a mended copy beside each; stop dsh first')
     .option('--root <folder>', 'where the sessions are (default: $DSH_HOME/sessions)', nonBlank)

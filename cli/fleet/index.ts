@@ -1,9 +1,13 @@
 import { hashScope } from '../../integrations/redis/format.ts';
 import { type FailedEntry, Inspector } from '../../integrations/redis/inspect.ts';
+import { isDrain } from '../../src/health/drain.ts';
 import { boundedScope } from '../../src/memory/route-memory.ts';
 import { EXIT } from '../failure.ts';
-import { type Block, counted, type Report, styled } from '../output.ts';
+import { counted, type Report } from '../output.ts';
 import { type RedisOptions, withRedis } from './connect.ts';
+import { rowsOf, tableOf } from './rows.ts';
+
+export { drain } from './drain.ts';
 
 interface FleetOptions extends RedisOptions {
   prefix: string;
@@ -11,71 +15,26 @@ interface FleetOptions extends RedisOptions {
   route?: string;
 }
 
-interface Bench {
-  route: string;
-  routeId: string;
-  scope: string;
-  /** `due` once the bench has run out, until a success clears it. */
-  state: 'benched' | 'due';
-  code: string;
-  strikes: number;
-  until: string;
-  remainingMs: number;
-}
+/** `provider/model` also stands for each `provider/model#id`. */
+const isOnRoute = ({ failure }: FailedEntry, { route }: FleetOptions): boolean =>
+  route === undefined || failure.route === route || failure.route.startsWith(`${route}#`);
 
-async function chosenBy({ scope, route }: FleetOptions, inspector: Inspector): Promise<FailedEntry[]> {
-  // `status` knows tenants only by hash, so one of those may be pasted back.
+/** `status` knows tenants only by hash, so one of those may be pasted back. */
+function scopeFilter({ scope }: FleetOptions): (entry: FailedEntry) => boolean {
   const scopes = scope === undefined ? undefined : [hashScope(boundedScope(scope)), scope];
-  return (await inspector.failures()).filter(
-    (entry) =>
-      (scopes?.includes(entry.scope) ?? true) && (route ?? entry.failure.route) === entry.failure.route,
-  );
+  return (entry) => scopes?.includes(entry.scope) ?? true;
 }
-
-/** Leaves out single blips, which bench nothing. The longest bench comes first. */
-function benchesOf(entries: readonly FailedEntry[], { scope: tenant }: FleetOptions): Bench[] {
-  const now = Date.now();
-  return entries
-    .filter(({ failure }) => failure.until > 0)
-    .sort((a, b) => b.failure.until - a.failure.until)
-    .map(({ scope, routeId, failure: { route, code, strikes, until } }) => ({
-      route,
-      routeId,
-      scope: tenant ?? scope,
-      state: until > now ? 'benched' : 'due',
-      code,
-      strikes,
-      until: new Date(until).toISOString(),
-      remainingMs: Math.max(until - now, 0),
-    }));
-}
-
-function durationOf(ms: number): string {
-  const seconds = Math.ceil(ms / 1000);
-  if (seconds < 120) return `${seconds} s`;
-  return seconds < 7_200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3_600)} h`;
-}
-
-const tableOf = (benches: readonly Bench[]): Block => ({
-  head: ['Route', 'Scope', 'Code', 'Strikes', 'State'],
-  rows: benches.map(({ route, scope, code, strikes, state, remainingMs }) => [
-    route,
-    scope,
-    code,
-    `${strikes}`,
-    state === 'due'
-      ? styled('yellow', 'due to be tried')
-      : styled('red', `benched for ${durationOf(remainingMs)}`),
-  ]),
-});
 
 const nothingIn = ({ prefix, scope, route }: FleetOptions): string =>
   `Nothing ${(scope ?? route) === undefined ? '' : 'that matches '}is benched under the prefix ${prefix}.`;
 
 export async function status(options: FleetOptions): Promise<Report> {
-  const { prefix } = options;
-  const entries = await withRedis(options, (client) => chosenBy(options, new Inspector(client, prefix)));
-  const routes = benchesOf(entries, options);
+  const { prefix, scope } = options;
+  const entries = await withRedis(options, (client) => new Inspector(client, prefix).failures());
+  const isInScope = scopeFilter(options);
+  // A drain holds for every tenant.
+  const chosen = entries.filter((entry) => isOnRoute(entry, options) && (isDrain(entry) || isInScope(entry)));
+  const routes = rowsOf(chosen, scope);
   return {
     exitCode: EXIT.ok,
     data: { prefix, routes },
@@ -84,14 +43,17 @@ export async function status(options: FleetOptions): Promise<Report> {
 }
 
 export async function reset(options: FleetOptions): Promise<Report> {
-  const { prefix } = options;
+  const { prefix, scope } = options;
+  const isInScope = scopeFilter(options);
   const entries = await withRedis(options, async (client) => {
     const inspector = new Inspector(client, prefix);
-    const chosen = await chosenBy(options, inspector);
+    const chosen = (await inspector.failures()).filter(
+      (entry) => isOnRoute(entry, options) && isInScope(entry),
+    );
     await inspector.clear(chosen);
     return chosen;
   });
-  const cleared = benchesOf(entries, options);
+  const cleared = rowsOf(entries, scope);
   const summary = `Cleared ${counted(cleared.length, 'route')} under the prefix ${prefix}.`;
   return {
     exitCode: EXIT.ok,

@@ -1,9 +1,17 @@
 import { context, SpanKind, SpanStatusCode, type Tracer, trace } from '@opentelemetry/api';
-import type { AttemptStart, AttemptTelemetry } from '../../src/events.ts';
-import type { Instruments } from './instruments.ts';
+import type { AttemptStart, AttemptTelemetry, ModelKind } from '../../src/events.ts';
+import { type Instruments, purposeOf } from './instruments.ts';
 import { providerNameOf } from './provider-names.ts';
 
-const OPERATION = 'chat';
+/** The conventions name the first two, and leave other operations to the instrumentation. */
+const OPERATIONS: Readonly<Record<ModelKind, string>> = {
+  language: 'chat',
+  embedding: 'embeddings',
+  reranking: 'rerank',
+  image: 'generate_image',
+  speech: 'generate_speech',
+  transcription: 'transcribe',
+};
 
 /** A span holds names, codes and numbers alone: a provider's message may quote a key or a prompt. */
 export function traceAttempt(
@@ -11,13 +19,13 @@ export function traceAttempt(
   instruments: Instruments,
   start: AttemptStart,
 ): AttemptTelemetry {
-  const { chain, role, provider, model, number, streaming } = start;
-  const route = `${provider}/${model}`;
+  const { chain, role, route, provider, model, kind, number, streaming } = start;
+  const operation = OPERATIONS[kind];
   const startedAt = performance.now();
-  const span = tracer.startSpan(`${OPERATION} ${model}`, {
+  const span = tracer.startSpan(`${operation} ${model}`, {
     kind: SpanKind.CLIENT,
     attributes: {
-      'gen_ai.operation.name': OPERATION,
+      'gen_ai.operation.name': operation,
       'gen_ai.provider.name': providerNameOf(provider),
       'gen_ai.request.model': model,
       ...(streaming && { 'gen_ai.request.stream': true }),
@@ -34,7 +42,8 @@ export function traceAttempt(
       if (streaming) span.setAttribute('gen_ai.response.time_to_first_chunk', seconds);
       instruments.sawOutput(route, streaming, seconds);
     },
-    onEnd(record, usage) {
+    onEnd(record) {
+      const { usage } = record;
       span.setAttributes({
         'gen_ai.usage.input_tokens': usage?.inputTokens,
         'gen_ai.usage.output_tokens': usage?.outputTokens,
@@ -42,6 +51,7 @@ export function traceAttempt(
         'http.response.status_code': record.status,
         'fallchain.repair': record.repair,
         'fallchain.cancelled': record.cancelled,
+        ...purposeOf(record),
       });
       if (record.code) span.setStatus({ code: SpanStatusCode.ERROR });
       span.end();

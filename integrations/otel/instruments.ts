@@ -22,6 +22,13 @@ const outcomeOf = ({ code, cancelled, repair }: AttemptRecord): string => {
   return code ? 'failed' : 'answered';
 };
 
+/** Why an attempt was made, if it was not the call's plain next step. */
+export const purposeOf = ({ hedge, probe, resumed }: AttemptRecord): Attributes => ({
+  ...(hedge && { 'fallchain.hedge': true }),
+  ...(probe && { 'fallchain.probe': true }),
+  ...(resumed && { 'fallchain.resumed': true }),
+});
+
 /** The metrics of one meter provider. */
 export class Instruments {
   readonly #attempts: Counter;
@@ -48,7 +55,10 @@ export class Instruments {
       advice: { explicitBucketBoundaries: SECONDS_BUCKETS },
     });
     meter
-      .createObservableGauge('fallchain.benched', counting('{route}', 'Routes that are benched now.'))
+      .createObservableGauge(
+        'fallchain.benched',
+        counting('{route}', 'Routes that are benched or drained now.'),
+      )
       .addCallback((result) => this.#observeBenches(benches(), result));
   }
 
@@ -58,15 +68,17 @@ export class Instruments {
       'fallchain.route': this.#bounded(record.route),
       'fallchain.outcome': outcomeOf(record),
       ...(record.code && { 'error.type': record.code }),
+      ...purposeOf(record),
     });
   }
 
-  switched({ chain, from, to, code }: SwitchEvent): void {
+  switched({ chain, from, to, code, resumed }: SwitchEvent): void {
     this.#switches.add(1, {
       'fallchain.chain': this.#bounded(chain),
       'fallchain.route': this.#bounded(from),
       'fallchain.next_route': this.#bounded(to),
       'error.type': code,
+      ...(resumed && { 'fallchain.resumed': true }),
     });
   }
 

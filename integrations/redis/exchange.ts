@@ -1,7 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { systemClock } from '../../src/clock.ts';
+import { isDrain } from '../../src/health/drain.ts';
 import type { HealthRecord } from '../../src/health/store.ts';
 import type { Driver } from './driver.ts';
-import { keysOf, LONGEST_BENCH_MS, readEntry, type SharedEntry } from './format.ts';
+import { keysOf, LONGEST_BENCH_MS, readEntry, type SharedEntry, storedNameOf } from './format.ts';
 import { SCRIPT } from './script.ts';
 
 const SCRIPT_SHA = createHash('sha1').update(SCRIPT).digest('hex');
@@ -11,7 +13,8 @@ export interface Change {
   /** Clears the entry only if it still is one of these failures. */
   clear?: string[] | undefined;
   failure?: { id: string; record: HealthRecord } | undefined;
-  probe?: 'ask' | 'run' | 'end' | undefined;
+  /** `ask` is for a turn that is going spare, and `take` for one that the reporter of the failure still has. */
+  probe?: 'ask' | 'take' | 'run' | 'end' | undefined;
 }
 
 /** How much of the fleet's history an instance has seen. A new epoch means that Redis lost its data. */
@@ -36,12 +39,20 @@ export interface News {
 /** Times travel as durations, so that no two clocks need to agree. */
 function encode([field, { clear, failure, probe }]: [string, Change]): string {
   if (!failure) return JSON.stringify({ field, clear, probe });
-  const now = Date.now();
-  const { route, code, strikes, afterOutput, failedAt, until } = failure.record;
+  const now = systemClock.now();
+  const { code, strikes, afterOutput, failedAt, until } = failure.record;
   const ageMs = Math.max(Math.round(now - failedAt), 0);
   const leftMs = until === 0 ? undefined : Math.min(Math.round(until - now), LONGEST_BENCH_MS);
-  const report = { id: failure.id, route, code, strikes, afterOutput, ageMs, leftMs };
-  return JSON.stringify({ field, clear, failure: report, probe });
+  const report = {
+    id: failure.id,
+    route: storedNameOf(failure.record),
+    code,
+    strikes,
+    afterOutput,
+    ageMs,
+    leftMs,
+  };
+  return JSON.stringify({ field, clear, failure: { ...report, isDrain: isDrain(failure.record) }, probe });
 }
 
 /** Names a failure without its message, which may quote a password. */
@@ -71,7 +82,7 @@ export class Exchange {
     const reply = await evaluate('evalSha', SCRIPT_SHA).catch((error) =>
       reasonOf(error) === 'NOSCRIPT' ? evaluate('eval', SCRIPT) : Promise.reject(error),
     );
-    const now = Date.now();
+    const now = systemClock.now();
     const [redisNow, channel = '', epoch = '', revision, isFromStart, hasMore, ...pairs] = (
       reply as unknown[]
     ).map(String);

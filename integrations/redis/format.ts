@@ -29,10 +29,25 @@ export const hashScope = (scope: string): string => (scope === '' ? '' : `#${dig
 
 export const fieldOf = (hashedScope: string, routeId: string): string => `${hashedScope}|${routeId}`;
 
+/** `#id`, for a route that has one. */
+const idSuffixOf = (routeId: string): string => /@[0-9a-f]{16}(#.*)$/s.exec(routeId)?.[1] ?? '';
+
+/** The stored name is `provider/model`. The field already holds the route's `#id`. */
+export function storedNameOf({ route, routeId }: { route: string; routeId: string }): string {
+  const suffix = idSuffixOf(routeId);
+  return suffix && route.endsWith(suffix) ? route.slice(0, -suffix.length) : route;
+}
+
 const FIELD = /^(#[0-9a-f]{16}|)\|(.+)$/s;
 const whole = z.int().check(z.nonnegative());
 
-const leaseSchema = z.object({ holder: z.string(), until: whole, passes: whole });
+const leaseSchema = z.object({
+  holder: z.string(),
+  until: whole,
+  passes: whole,
+  running: z.optional(z.boolean()),
+  yielded: z.optional(z.boolean()),
+});
 const failureSchema = z.object({
   id: z.string(),
   route: z.string(),
@@ -82,6 +97,7 @@ export function readEntry(
   const isLeaseSound = lease && lease.until <= Math.max(until, redisNow) + RUNNING_MS;
   const failure = {
     ...data,
+    route: data.route + idSuffixOf(routeId),
     failedAt: Math.min(local(failedAt), now),
     until: until && local(until),
     expiresAt: local(expiresAt),

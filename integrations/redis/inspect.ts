@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto';
+import type { HealthRecord } from '../../src/health/store.ts';
 import { driverOf } from './client.ts';
 import type { RedisClient } from './driver.ts';
 import { type Change, Exchange, type Position, START } from './exchange.ts';
-import { fieldOf, PAGE_SIZE, type SharedEntry, type SharedFailure } from './format.ts';
+import { fieldOf, hashScope, PAGE_SIZE, type SharedEntry, type SharedFailure } from './format.ts';
 
 export type FailedEntry = SharedEntry & { failure: SharedFailure };
 
-/** Reads and clears a fleet's health from outside. It never takes a turn to probe. */
+/** Reads and changes a fleet's health from outside. It never takes a turn to probe. */
 export class Inspector {
   readonly #exchange: Exchange;
   #position: Position = START;
@@ -25,12 +27,23 @@ export class Inspector {
     return [...found.values()].filter((entry): entry is FailedEntry => entry.failure !== undefined);
   }
 
+  add(records: readonly HealthRecord[]): Promise<void> {
+    return this.#send(
+      records.map((record) => [
+        fieldOf(hashScope(record.scope), record.routeId),
+        { failure: { id: randomUUID(), record } },
+      ]),
+    );
+  }
+
   /** Clears as a success does, so running instances hear of it. A failure reported since then stays. */
-  async clear(entries: readonly FailedEntry[]): Promise<void> {
-    const changes = entries.map(({ scope, routeId, failure }): [string, Change] => [
-      fieldOf(scope, routeId),
-      { clear: [failure.id] },
-    ]);
+  clear(entries: readonly FailedEntry[]): Promise<void> {
+    return this.#send(
+      entries.map(({ scope, routeId, failure }) => [fieldOf(scope, routeId), { clear: [failure.id] }]),
+    );
+  }
+
+  async #send(changes: readonly [string, Change][]): Promise<void> {
     for (let start = 0; start < changes.length; start += PAGE_SIZE) {
       const news = await this.#exchange.send(changes.slice(start, start + PAGE_SIZE), this.#position);
       this.#position = news.position;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import QuickLRU from 'quick-lru';
+import { systemClock } from '../../src/clock.ts';
 import { memoryStore } from '../../src/health/memory-store.ts';
 import { type HealthRecord, SAME_EVENT_MS } from '../../src/health/store.ts';
 import { hashScope, type Lease, RETENTION_MS, type SharedEntry, type SharedFailure } from './format.ts';
@@ -25,13 +26,13 @@ function recordOf(from: Omit<HealthRecord, 'scope'>, scope: string): HealthRecor
 }
 
 /** An outage shows on several instances at once, and Redis keeps the first report of it. */
-const isSameBlip = (held: Copy, failure: SharedFailure): boolean =>
+const isSameEvent = (held: Copy, failure: SharedFailure): boolean =>
   held.until === 0 &&
   failure.until === 0 &&
   held.afterOutput === failure.afterOutput &&
   Math.abs(held.failedAt - failure.failedAt) < SAME_EVENT_MS;
 
-export const renewalOf = (until: number): number => Math.max(until, Date.now()) + RETENTION_MS / 2;
+export const renewalOf = (until: number): number => Math.max(until, systemClock.now()) + RETENTION_MS / 2;
 
 /** This process's copy of the fleet's health. */
 export class Replica {
@@ -83,7 +84,7 @@ export class Replica {
     const { id, lease, expiresAt } = failure;
     const standing = { id, baseId: id, lease, renewAt: expiresAt - RETENTION_MS / 2 };
     const held = this.findHashed(scope, routeId);
-    if (held && (held.id === id || isSameBlip(held, failure))) {
+    if (held && (held.id === id || isSameEvent(held, failure))) {
       Object.assign(held, standing);
       return;
     }

@@ -79,6 +79,16 @@ local function clear(entry, seen)
   end
 end
 
+-- The reporter has the next turn. One that has just used such a turn leaves this one open to all and waits, so
+-- that instances which never take a turn over, those of 0.1.0 and those that serve one request, get to probe.
+local function firstLease(before, due)
+  local hadTurn = before and before.holder == me and before.passes == 0
+  if hadTurn and (tonumber(redis.call('HGET', meta, 'listeners')) or 0) > 1 then
+    return { holder = me, passes = ${MAX_PASSES}, ['until'] = due, yielded = true }
+  end
+  return { holder = me, passes = 0, ['until'] = due + ${TURN_MS} }
+end
+
 local function fail(entry, report)
   local new = {
     id = report.id, route = report.route, code = report.code, strikes = report.strikes,
@@ -86,6 +96,8 @@ local function fail(entry, report)
     ['until'] = report.leftMs and now + report.leftMs or 0,
   }
   if entry and entry.id == new.id then return not entry.cleared and entry or nil end
+  -- The operator's last word holds, even if it is the shorter.
+  if report.isDrain then return (not entry or new.failedAt >= entry.failedAt) and new or nil end
   if entry and entry.cleared then
     if new.failedAt < entry.failedAt then return nil end
   elseif entry then
@@ -99,7 +111,7 @@ local function fail(entry, report)
       new.id, new.strikes = new.id .. '+', math.max(new.strikes, entry.strikes)
     end
   end
-  if new['until'] > 0 then new.lease = { holder = me, passes = 0, ['until'] = new['until'] + ${TURN_MS} } end
+  if new['until'] > 0 then new.lease = firstLease(entry and entry.lease, new['until']) end
   return new
 end
 
@@ -109,6 +121,8 @@ local function probe(entry, step)
   local isMine, isLive = lease.holder == me, lease['until'] > now
   if step == 'ask' and not isLive and entry['until'] <= now and lease.passes < ${MAX_PASSES} then
     entry.lease = { holder = me, passes = lease.passes + 1, ['until'] = now + ${TURN_MS} }
+  elseif step == 'take' and not isMine and not lease.running and (lease.passes == 0 or lease.yielded) then
+    entry.lease = { holder = me, passes = 1, ['until'] = math.max(entry['until'], now) + ${TURN_MS} }
   elseif step == 'run' and (isMine or not (isLive and lease.running)) then
     entry.lease = { holder = me, passes = lease.passes, ['until'] = now + ${RUNNING_MS}, running = true }
   elseif step == 'end' and isMine and lease.running then
@@ -127,6 +141,8 @@ for index = 5, #ARGV do
   if change then
     local entry, result = load(change.field), nil
     if change.clear then result = clear(entry, change.clear) end
+    -- A drain that has cleared the one before it is the later of the two, however long it took to arrive.
+    if result and change.failure and change.failure.isDrain then change.failure.ageMs = 0 end
     if change.failure then result = fail(result or entry, change.failure) or result end
     if change.probe then result = probe(result or entry, change.probe) or result end
     if result then save(change.field, result) end
@@ -148,9 +164,10 @@ local hasMore = #page == ${PAGE_SIZE * 2}
 cursor = hasMore and page[#page] or redis.call('HGET', meta, 'revision')
 
 if changed then
-  prune()
   -- A user who may not publish still shares health, at the pace of the other instances' polling.
-  redis.pcall('PUBLISH', channel, (state[1] or '') .. ':' .. (redis.call('HGET', meta, 'revision') or 0))
+  local heard = redis.pcall('PUBLISH', channel, (state[1] or '') .. ':' .. (redis.call('HGET', meta, 'revision') or 0))
+  redis.call('HSET', meta, 'listeners', type(heard) == 'number' and heard or 0)
+  prune()
 end
 local reply = { now, channel, state[1] or '', cursor or 0, isFromStart and 1 or 0, hasMore and 1 or 0 }
 for _, field in ipairs(fields) do

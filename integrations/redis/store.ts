@@ -1,10 +1,13 @@
+import { systemClock } from '../../src/clock.ts';
+import { isDrain } from '../../src/health/drain.ts';
 import { type HealthRecord, type HealthStore, PROBE_TIMEOUT_MS } from '../../src/health/store.ts';
 import type { Logger } from '../../src/logger.ts';
 import type { RedisClient } from './driver.ts';
 import type { Change, News } from './exchange.ts';
-import { fieldOf, MAX_PASSES, RUNNING_MS, TURN_MS } from './format.ts';
+import { fieldOf, RUNNING_MS } from './format.ts';
 import { Link, SLOW_MS } from './link.ts';
 import { type Copy, Replica, renewalOf } from './replica.ts';
+import { askedFor, canTakeOver, turnOf } from './turns.ts';
 import { Waits } from './waits.ts';
 
 /** The most that a new instance's first requests wait for the fleet's health, all together. */
@@ -33,7 +36,7 @@ export class FleetStore implements RedisStore {
 
   constructor(client: RedisClient, prefix: string) {
     this.#link = new Link(client, prefix, {
-      onNews: (news) => this.#take(news),
+      onNews: (news) => this.#merge(news),
       onRest: (isInStep) => {
         this.#mayHoldRequests = false;
         this.#isLoaded ||= isInStep;
@@ -73,8 +76,7 @@ export class FleetStore implements RedisStore {
   get(scope: string, routeId: string): HealthRecord | undefined {
     const copy = this.#replica.find(scope, routeId);
     if (!copy) return undefined;
-    // Under `revertPolicy: never` a record stays in use long after its bench has run out.
-    if (copy.until > 0 && Date.now() > copy.renewAt) this.#offer(copy);
+    if (copy.until > 0 && !isDrain(copy)) this.#noteUse(copy);
     return this.#replica.name(copy, scope);
   }
 
@@ -110,19 +112,30 @@ export class FleetStore implements RedisStore {
     };
   }
 
+  /** A call wants a route that is benched. */
+  #noteUse(copy: Copy): void {
+    const { lease } = copy;
+    const now = systemClock.now();
+    // Under `revertPolicy: never` a record stays in use long after its bench has run out.
+    if (now > copy.renewAt) this.#offer(copy);
+    if (!lease || !canTakeOver(lease, this.#link.instance) || !this.#link.isUp) return;
+    copy.lease = askedFor(lease, now);
+    this.#send(copy, { probe: 'take' });
+  }
+
   /** Answers from the lease as last seen. If the lease is going spare, asks for it on behalf of a later request. */
   #hasTurn(copy: Copy): boolean {
     const { lease } = copy;
-    if (!lease || lease.holder === this.#link.instance || !this.#link.isUp) return true;
-    if (Date.now() < lease.until) return false;
-    if (lease.passes >= MAX_PASSES) return true;
-    // Should Redis have lost the entry, no answer comes, and this count is what ends the asking.
-    copy.lease = { ...lease, until: Date.now() + TURN_MS, passes: lease.passes + 1 };
+    if (!lease || !this.#link.isUp) return true;
+    const now = systemClock.now();
+    const turn = turnOf(lease, this.#link.instance, now);
+    if (turn !== 'spare') return turn === 'mine';
+    copy.lease = askedFor(lease, now);
     this.#send(copy, { probe: 'ask' });
     return false;
   }
 
-  #take({ entries, isFromStart, hasMore }: News): void {
+  #merge({ entries, isFromStart, hasMore }: News): void {
     const replica = this.#replica;
     if (isFromStart) this.#unconfirmed = new Set(replica.copies());
     for (const entry of entries) {
@@ -134,7 +147,7 @@ export class FleetStore implements RedisStore {
     for (const copy of this.#unconfirmed ?? []) {
       copy.lease = undefined;
       const isCurrent = replica.findHashed(copy.scope, copy.routeId) === copy;
-      if (isCurrent && copy.until > Date.now()) this.#offer(copy);
+      if (isCurrent && copy.until > systemClock.now()) this.#offer(copy);
     }
     this.#unconfirmed = undefined;
   }

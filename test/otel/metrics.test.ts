@@ -49,6 +49,15 @@ test('the gauge counts benched routes, and falls to 0 when they are back', async
   expect(await rig.points('fallchain.benched')).toEqual([{ ...PRIMARY_AUTH, value: 0 }]);
 });
 
+test('the gauge counts a drained route once, whatever the tenants', async () => {
+  const { fallbacks, points } = setUp({}, { scope: 'acme' });
+  const drained = { 'fallchain.route': 'openai/primary', 'error.type': 'DRAINED' };
+  await fallbacks.drain('openai/primary');
+  expect(await points('fallchain.benched')).toEqual([{ ...drained, value: 1 }]);
+  fallbacks.reset();
+  expect(await points('fallchain.benched')).toEqual([{ ...drained, value: 0 }]);
+});
+
 test('wrappers built per request count a bench once for each tenant, and name no tenant', async () => {
   const { build, points } = setUp({ primary: badKey() }, { store: memoryStore() });
   for (const scope of ['acme', 'acme', 'other']) await ask(build({ scope }));

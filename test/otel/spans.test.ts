@@ -82,7 +82,7 @@ test("the provider's own spans nest under their attempt, also when requests over
 });
 
 test("a stream's span has only conventional gen_ai names, and records a break after output", async () => {
-  const { chains, attempts } = setUp({ primary: cut('text') });
+  const { chains, attempts } = setUp({ primary: cut('text') }, { resume: false });
   await streamText({ model: chains('Auto'), prompt, onError() {} }).consumeStream();
   const [{ attributes }] = attempts();
   expect(attributes).toMatchObject({

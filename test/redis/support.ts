@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { redisStore } from 'fallchain/redis';
 import { startMockProvider } from 'fallchain/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -29,6 +30,23 @@ export const benchOf = (routeId, more = {}) => ({
   ...more,
 });
 
+/** One call after another, until `stop` or the end of the test. `models` has who answered each. */
+export function keepAsking(app, gapMs) {
+  const models = [];
+  let isStopped = false;
+  async function run() {
+    for (; !isStopped; await sleep(gapMs)) models.push(await app.ask().catch(String));
+    return models;
+  }
+  const done = run();
+  function stop() {
+    isStopped = true;
+    return done;
+  }
+  onTestFinished(stop);
+  return { models, stop };
+}
+
 /** A Redis and a provider for one test. Whatever it starts ends with the test. */
 export async function startFleet(library, scripts = {}, serverFlags = []) {
   const redis = await startRedis(serverFlags);
@@ -53,7 +71,7 @@ export async function startFleet(library, scripts = {}, serverFlags = []) {
     appOn,
     /** An instance in this process, with a connection of its own. */
     async join({ prefix, client, url, ...options } = {}) {
-      const store = redisStore(await connect(client, url), { prefix });
+      const store = (options.release?.redisStore ?? redisStore)(await connect(client, url), { prefix });
       const app = appOn(store, options);
       await store.ready;
       return app;

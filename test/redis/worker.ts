@@ -5,9 +5,7 @@ import { seededRandom } from '../support/random.ts';
 import { createApp } from './app.ts';
 import { CLIENTS } from './clients.ts';
 
-const { providerUrl, redisUrl, library, skewMs = 0, policy } = JSON.parse(process.argv[2]);
-const trueNow = Date.now;
-Date.now = () => trueNow() + skewMs;
+const { providerUrl, redisUrl, library, policy } = JSON.parse(process.argv[2]);
 
 const client = redisUrl && (await CLIENTS[library].open(redisUrl));
 let store;
@@ -19,6 +17,10 @@ const methods = {
     store = shares ? redisStore(client, { prefix }) : undefined;
     app = createApp(providerUrl, { store, ...policy });
     await store?.ready;
+  },
+  moveClock(ms) {
+    const before = Date.now;
+    Date.now = () => before() + ms;
   },
   ask: () => app.ask(),
   flush: () => store.flush(),

@@ -1,4 +1,4 @@
-import { answer, badKey, stall } from 'fallchain/testing';
+import { answer, badKey, rateLimit, stall } from 'fallchain/testing';
 import { expect, test } from 'vitest';
 import { describeEachClient, eventually, startFleet } from './support.ts';
 
@@ -6,18 +6,27 @@ const HOUR_MS = 3_600_000;
 const askAll = (workers) => Promise.all(workers.map((worker) => worker.call('ask')));
 
 describeEachClient('a fleet of processes', (library) => {
-  test('clocks that are hours apart agree on how long a bench lasts', async () => {
-    const { spawn, mock } = await startFleet(library, { primary: badKey() });
-    const [ahead, behind] = await Promise.all([
-      spawn({ skewMs: 5 * HOUR_MS }),
-      spawn({ skewMs: -5 * HOUR_MS }),
-    ]);
+  test('clocks that are hours apart, or set back, agree on how long a bench lasts', async () => {
+    const { spawn, mock } = await startFleet(library, { primary: rateLimit({ retryAfterMs: 300_000 }) });
+    const [ahead, setBack] = await Promise.all([spawn(), spawn()]);
+    const expectFiveMinutes = async (worker) => {
+      await worker.call('awaitBench');
+      const [remainingMs] = await worker.call('remainingMs');
+      expect(remainingMs).toBeGreaterThan(270_000);
+      expect(remainingMs).toBeLessThan(302_000);
+    };
+    await ahead.call('moveClock', 5 * HOUR_MS);
+    await setBack.call('moveClock', -HOUR_MS);
     await ahead.call('ask');
-    await behind.call('awaitBench');
-    const [remainingMs] = await behind.call('remainingMs');
-    expect(remainingMs).toBeGreaterThan(270_000);
-    expect(remainingMs).toBeLessThan(302_000);
-    expect([await behind.call('ask'), mock.count('primary')]).toEqual(['backup', 1]);
+    await expectFiveMinutes(setBack);
+    await setBack.call('moveClock', -HOUR_MS);
+    await expectFiveMinutes(setBack);
+    expect([await setBack.call('ask'), mock.count('primary')]).toEqual(['backup', 1]);
+
+    await setBack.call('start', { prefix: 'other' });
+    await ahead.call('start', { prefix: 'other' });
+    await setBack.call('ask');
+    await expectFiveMinutes(ahead);
   });
 
   test('one process probes for all, and another takes over if it dies', async () => {
