@@ -50,8 +50,8 @@ function expectOneAnswer({ message, texts, errors, types }, text) {
   expect(message.parts.filter(({ state }) => state === 'streaming')).toEqual([]);
 }
 
-const OBEDIENT = ['obey', 'restart', 'tagged'];
-const WAYWARD = ['skipQuote', 'repeatThenRestart', 'refuse', 'down'];
+const OBEDIENT = ['obey', 'restart', 'tagged', 'quoted', 'leadingSpace'];
+const WAYWARD = ['skipQuote', 'repeatThenRestart', 'repeatThenRefuse', 'refuse', 'down'];
 const BREAKS = {
   end: endEarly,
   error: streamError,
@@ -74,7 +74,9 @@ test('a stream that is cut at any point gives the whole text or an error', async
   });
   const picks = await fc.sample(pick, { seed: 13, numRuns: cases.length });
   for (const [index, [text, at]] of cases.entries()) {
-    const { wires, how, onResume, chunks, reasoning } = picks[index];
+    const { wires, how, onResume, chunks } = picks[index];
+    // xAI's package cannot read reasoning in the form in which the mock sends it.
+    const reasoning = wires[1] === 'xAI' ? '' : picks[index].reasoning;
     const pieces = [[...text].slice(0, at).join(''), [...text].slice(at).join('')];
     const primary = endpoint(wires[0], [BREAKS[how](1, { text: pieces }), overloaded()]);
     const backup = second(

@@ -14,6 +14,7 @@ import {
   toolRecordText,
   writerOf,
 } from '../../../src/internal.ts';
+import { specificationVersion } from '../model-kinds.ts';
 import type { AssistantPart, FilePart, Member, Message, Params, ProviderOptions } from '../types.ts';
 import { VERBATIM, withoutMarkers } from './cache-markers.ts';
 import { callsAsText } from './calls-as-text.ts';
@@ -45,7 +46,9 @@ function generatedImageIn(part: AssistantPart): FilePart | undefined {
     return undefined;
   const data = (part.output.value as { result?: unknown } | null)?.result;
   if (!data || typeof data !== 'string') return undefined;
-  return { type: 'file', mediaType: imageTypeOf(data), data: { type: 'data', data } };
+  // `ai` 6 takes a file's data bare.
+  const held = (specificationVersion() as string) === 'v3' ? data : { type: 'data', data };
+  return { type: 'file', mediaType: imageTypeOf(data), data: held as FilePart['data'] };
 }
 
 function attachments({ content }: Of<'assistant'>, dialect: Dialect): Message | undefined {
