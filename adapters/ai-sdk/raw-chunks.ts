@@ -25,6 +25,7 @@ export function observeRaw(event: unknown, attempt: AttemptContext<Member>): voi
   const named = typeof type === 'string' ? { type: /^response\.(\w+_call)\./.exec(type)?.[1] } : undefined;
   const { untilOutput } = stateOf(attempt);
   if (!untilOutput) signs.providerToolRan ||= showsToolActed(item ?? content_block ?? named);
-  // Packages look at the option for each chunk, so the rest of the stream costs nothing more.
-  else if (signs.output) untilOutput.includeRawChunks = false;
+  // Packages look at the option for each chunk, so the rest of the stream costs nothing more. A resumed attempt
+  // may refuse after it has repeated the caller's words.
+  else if (signs.output && !attempt.continuation) untilOutput.includeRawChunks = false;
 }
