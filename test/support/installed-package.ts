@@ -28,10 +28,15 @@ export async function linkPackages(project, names) {
   }
 }
 
-/** A new project outside the checkout, with `source` installed by npm and the named packages linked in. */
-export async function installPackage(extraPackages = [], source = undefined) {
+export async function emptyProject() {
   const project = await tempDir();
   await writeFile(join(project, 'package.json'), JSON.stringify({ type: 'module', private: true }));
+  return project;
+}
+
+/** A new project outside the checkout, with `source` installed by npm and the named packages linked in. */
+export async function installPackage(extraPackages = [], source = undefined) {
+  const project = await emptyProject();
   const flags = ['--prefer-offline', '--no-audit', '--no-fund', '--silent'];
   await run('npm', ['install', source ?? (await packTarball()), ...flags], { cwd: project });
   await linkPackages(project, extraPackages);
