@@ -31,6 +31,7 @@ async function bundle(contents) {
     minify: true,
     write: false,
     format: 'esm',
+    logLevel: 'error',
     external: ['ai', 'langchain', '@langchain/core', 'openai'],
   });
   return outputFiles[0].contents;
