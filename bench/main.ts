@@ -7,13 +7,14 @@ import { imports } from './imports.ts';
 import { memory } from './memory.ts';
 import { overhead } from './overhead/index.ts';
 import { parsers } from './parsers.ts';
+import { pools } from './pools.ts';
 import { soak } from './soak.ts';
 import { storm } from './storm/index.ts';
 import { picture } from './storm/picture.ts';
 import { SCENARIOS } from './storm/scenarios.ts';
 
 const HOSTS = ['ai-sdk', 'langchain', 'openai', 'dsh'];
-const SECTIONS = { storm, drill, picture, overhead, history, imports, memory, parsers, fleet, soak };
+const SECTIONS = { storm, drill, picture, pools, overhead, history, imports, memory, parsers, fleet, soak };
 const DEFAULT_RATES = [0.1, 1, 20];
 const DEFAULT_RUNS = 3;
 

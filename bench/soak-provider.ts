@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import * as steps from 'fallchain/testing';
 import { seededRandom } from '../test/support/random.ts';
-import { MODELS } from './drill/scenarios.ts';
+import { MODELS } from './support/simulate.ts';
 
 const BEFORE_OUTPUT = [
   steps.overloaded(),

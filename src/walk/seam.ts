@@ -43,7 +43,8 @@ export function continuationOf(delivered: string): Continuation | undefined {
 
 interface Repetition {
   readonly expected: string;
-  readonly isWrapped: boolean;
+  /** The mark that closes it, if it is wrapped. */
+  readonly close: string;
 }
 
 /** Checks that one attempt's text joins the text that the caller has. It accepts only what provably fits. */
@@ -56,8 +57,9 @@ export class Seam {
   readonly #opening: string | undefined;
   #skipped = 0;
   #length = 0;
-  /** What has come since the first complete repetition. */
-  #rest = '';
+  /** The start and the end of what has come since the first complete repetition. */
+  #restStart = '';
+  #restEnd = '';
 
   constructor(delivered: string) {
     const text = delivered.replace(HALF_CHARACTER, '');
@@ -66,16 +68,16 @@ export class Seam {
     const quote = quoteOf(text);
     const wrapped = WRAPPERS.map(([open, close]) => ({
       expected: open + quote + close + half,
-      isWrapped: open !== '',
+      close,
     }));
     this.#possible = quote === '' ? [] : wrapped;
     if (whole !== quote || whole === '')
-      this.#possible.push({ expected: whole === '' ? delivered : whole + half, isWrapped: false });
+      this.#possible.push({ expected: whole === '' ? delivered : whole + half, close: '' });
     this.#isOptional = delivered.trim() === '';
     this.#skipsSpace = whole !== '' && (quote.length >= SHORTEST_AFTER_SPACE || whole !== text);
     const opening = whole.slice(0, OPENING);
-    // An opening that the answer itself repeats, or that is only a mark, is no sign of starting again.
-    if (/[\p{L}\p{N}]/u.test(opening) && !whole.includes(opening, 1)) this.#opening = opening;
+    // An opening that the answer itself repeats is no sign of starting again.
+    if (opening !== '' && !whole.includes(opening, 1)) this.#opening = opening;
   }
 
   /** Takes the next piece of text. Returns how many characters to drop from the start, once that is known. */
@@ -92,19 +94,30 @@ export class Seam {
     const [match, another] = this.#matched;
     // In text that repeats itself, going on and starting again can look the same.
     if (another) return 'mismatch';
-    if (match) this.#rest += text.slice(Math.max(match.expected.length - from, 0));
+    const added = match ? text.slice(Math.max(match.expected.length - from, 0)) : '';
+    this.#restStart = (this.#restStart + added).slice(0, LOOK_AHEAD + OPENING);
+    this.#restEnd = (this.#restEnd + added).slice(-LOOK_AHEAD);
     if (this.#possible.length > 0 && !isLast) return 'unknown';
     if (this.#isOptional) return match?.expected.length ?? 0;
     if (!match || this.#startsAgain()) return 'mismatch';
-    // A line break after a closing quote is more likely the model's layout than part of the answer.
-    if (match.isWrapped && /^[\r\n]/.test(this.#rest)) return 'mismatch';
-    return isLast || this.#rest.length >= LOOK_AHEAD ? this.#skipped + match.expected.length : 'unknown';
+    if (match.close !== '') {
+      // The whole reply may be what is wrapped, with a like mark in the answer. Only its end can tell.
+      if (!isLast) return 'unknown';
+      // A line break after a closing mark is more likely the model's layout than part of the answer.
+      if (this.#restEnd.trimEnd().endsWith(match.close) || /^[\r\n]/.test(this.#restStart)) return 'mismatch';
+    }
+    return isLast || this.#length - match.expected.length >= LOOK_AHEAD
+      ? this.#skipped + match.expected.length
+      : 'unknown';
   }
 
   #startsAgain(): boolean {
     const opening = this.#opening;
     if (opening === undefined) return false;
-    const rest = this.#rest.slice(0, LOOK_AHEAD + OPENING);
-    return opening.length >= TELLING_OPENING ? rest.includes(opening) : rest.trimStart().startsWith(opening);
+    const start = this.#restStart;
+    if (opening.length >= TELLING_OPENING) return start.includes(opening);
+    // Marks often come in runs, as in a code fence, so a few of them show a new start only after a space.
+    const isMarks = opening.length < 5 && !/[\p{L}\p{N}]/u.test(opening);
+    return start.trimStart().startsWith(opening) && !(isMarks && start.startsWith(opening));
   }
 }
