@@ -8,7 +8,6 @@ import {
   streamError,
 } from 'fallchain/testing';
 
-export { MODELS } from '../support/simulate.ts';
 
 const STALL_LIMIT_MS = 10_000;
 const ERROR = { delayMs: 80 };

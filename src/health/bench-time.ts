@@ -1,3 +1,4 @@
+import { clamp } from '../clamp.ts';
 import type { Diagnosis, FailureCode } from '../classify/types.ts';
 import type { Policy } from '../config/types.ts';
 
@@ -16,7 +17,7 @@ export const isOutage = (code: FailureCode): boolean =>
 
 export const isTransient = (code: FailureCode): boolean => code === 'RATE_LIMIT' || isOutage(code);
 
-const doubled = (ms: number, times: number): number => ms * 2 ** Math.min(Math.max(times, 0), 32);
+const doubled = (ms: number, times: number): number => ms * 2 ** clamp(times, 0, 32);
 
 /** The bench under `timer` and `half-open`, which any failure earns. */
 export function cooldownOf({ recovery, cooldownMs }: Policy, strikes: number): number {
@@ -52,7 +53,7 @@ export function briefBenchMs(strikes: number, callsPerSecond: number, hungMs: nu
   const atOnePerSecond = Math.min(doubled(6 * SECOND, strikes - 2) + hungMs, 20 * SECOND);
   const scaled = atOnePerSecond / Math.sqrt(callsPerSecond);
   const left = Math.round(scaled - Math.min(hungMs, scaled / 2));
-  return Math.max(SECOND, Math.min(left, 25 * SECOND));
+  return clamp(left, SECOND, 25 * SECOND);
 }
 
 /** The same after a break that was resumed, which costs its caller little. */
@@ -61,9 +62,9 @@ export const resumedBenchMs = (strikes: number): number =>
 
 /** How long a probe that the provider has accepted, and may bill, keeps the next one from starting. */
 export function silentProbeGapMs(benchAgeMs: number, callsPerSecond: number, promptSize: number): number {
-  const byAge = Math.min(Math.max(benchAgeMs / 60, 2 * SECOND), 60 * SECOND);
+  const byAge = clamp(benchAgeMs / 60, 2 * SECOND, 60 * SECOND);
   // With more traffic, a probe is a smaller share of the bill and a late return harms more calls.
-  const byRate = Math.min(Math.max(Math.sqrt(callsPerSecond), 1), 4);
-  const bySize = Math.min(Math.max(promptSize / 40_000, 1), 15);
+  const byRate = clamp(Math.sqrt(callsPerSecond), 1, 4);
+  const bySize = clamp(promptSize / 40_000, 1, 15);
   return (byAge / byRate) * bySize;
 }

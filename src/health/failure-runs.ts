@@ -1,3 +1,4 @@
+import { clamp } from '../clamp.ts';
 import { SAME_EVENT_MS } from './store.ts';
 
 /** Each attempt's weight in the failure rate, which so covers about the last 25. */
@@ -61,7 +62,7 @@ export class FailureRuns {
       0,
     );
     const least = attempt.resumed ? LEAST_RESUMED_RATE : LEAST_RATE;
-    const usualRate = Math.min(Math.max(this.#rate - ownShare, least), MOST_RATE);
+    const usualRate = clamp(this.#rate - ownShare, least, MOST_RATE);
     // A bench lasts until a probe answers, so it diverts about as many calls as are waiting now.
     return usualRate ** length * (this.pending + 2) < MOST_DIVERTED;
   }

@@ -1,3 +1,6 @@
+import { clamp } from '../clamp.ts';
+import { Samples } from './samples.ts';
+
 /** What in a request makes a long silence likely. */
 export interface Demand {
   /** The prompt's size, in characters. */
@@ -29,36 +32,6 @@ const LARGE_FIRST_PROMPT = 200_000;
 
 /** Silence that a healthy route would show less often than this means that the route is out. */
 const UNLIKELY = 1e-4;
-
-/** The latest values, with their order statistics. */
-class Samples {
-  #values: number[] = [];
-  #sorted: number[] | undefined;
-  #added = 0;
-  readonly #kept: number;
-
-  constructor(kept: number) {
-    this.#kept = kept;
-  }
-
-  get count(): number {
-    return this.#values.length;
-  }
-
-  add(value: number): void {
-    this.#values[this.#added++ % this.#kept] = value;
-    this.#sorted = undefined;
-  }
-
-  quantile(share: number): number {
-    this.#sorted ??= this.#values.toSorted((a, b) => a - b);
-    return this.#sorted[Math.min(Math.floor(share * this.count), this.count - 1)] ?? 0;
-  }
-
-  countAbove(value: number): number {
-    return this.#values.reduce((count, sample) => count + Number(sample > value), 0);
-  }
-}
 
 /** How long one route takes to answer one kind of call, and so how long to wait for it. */
 export class Latency {
@@ -127,19 +100,22 @@ export class Latency {
     const mayThinkSilently =
       this.#reasoning === 'silent' || (asksForReasoning && this.#reasoning !== 'streamed');
     let least = this.hasHistory ? STREAM_PATIENCE_MS : NO_HISTORY_PATIENCE_MS;
-    if (!this.#streams) least = PLAIN_PATIENCE_MS;
+    if (!this.#streams)
+      least = this.hasHistory
+        ? clamp(this.#longAnswerMs(), NO_HISTORY_PATIENCE_MS, PLAIN_PATIENCE_MS)
+        : PLAIN_PATIENCE_MS;
     if (mayThinkSilently || this.#isFarLarger(size)) least = THINKING_PATIENCE_MS;
-    return Math.max(least, Math.min(2 * this.quantile(1), LONGEST_PATIENCE_MS));
+    return clamp(2 * this.quantile(1), least, LONGEST_PATIENCE_MS);
   }
 
   /** The same for a plain call while the route answers others, which shows that it is at work. */
   busyPatienceMs(): number {
-    return this.#streams ? 0 : Math.min(LONG_ANSWER_RATIO * this.quantile(0.5), LONGEST_PATIENCE_MS);
+    return this.#streams ? 0 : clamp(this.#longAnswerMs(), PLAIN_PATIENCE_MS, LONGEST_PATIENCE_MS);
   }
 
   /** The patience that would let an attempt like the cancelled ones finish. */
   guessedPatienceMs(patienceMs: number): number {
-    const most = Math.min(Math.max(2 * patienceMs, LONGEST_GUESS_MS), LONGEST_PATIENCE_MS);
+    const most = clamp(2 * patienceMs, LONGEST_GUESS_MS, LONGEST_PATIENCE_MS);
     return Math.min(2 * this.#lostAfterMs, most);
   }
 
@@ -147,7 +123,7 @@ export class Latency {
   gapPatienceMs({ hasTools }: Demand, isReasoning: boolean): number {
     const mayPause = hasTools || this.#reasoning === 'silent' || this.#gaps.count < FEW_STREAMS;
     const least = isReasoning ? LONGEST_GUESS_MS : mayPause ? NO_HISTORY_PATIENCE_MS : GAP_PATIENCE_MS;
-    return Math.max(least, Math.min(3 * this.#gaps.quantile(1), LONGEST_PATIENCE_MS));
+    return clamp(3 * this.#gaps.quantile(1), least, LONGEST_PATIENCE_MS);
   }
 
   /** A hard request's answer, after long thought, shows only how the route was when the request began. */
@@ -184,9 +160,13 @@ export class Latency {
     // The chance that each wait ranks this high among the samples and the waits before it.
     const chance = waitsMs.reduce((product, waitMs, before) => {
       const rank = (this.#firstOutput.countAbove(waitMs) + before + 1) / (count + before + 1);
-      return product * rank * Math.min(Math.max(longest / waitMs, leastTail), 1);
+      return product * rank * clamp(longest / waitMs, leastTail, 1);
     }, 1);
     return chance < UNLIKELY;
+  }
+
+  #longAnswerMs(): number {
+    return LONG_ANSWER_RATIO * this.quantile(0.5);
   }
 
   #isFarLarger(size: number): boolean {

@@ -22,6 +22,7 @@ test.each([
   [10, 'a stream on a quick route', learned(true, QUICK), SMALL],
   [50, 'a route that once took 25 s', learned(true, [...QUICK, 25_000]), SMALL],
   [120, 'a plain call', learned(false, QUICK), SMALL],
+  [30, 'a plain call where answers take 50 ms', learned(false, Array(30).fill(50)), SMALL],
   [180, 'a route that reasons in silence', learned(true, QUICK, { tokens: 9 }), SMALL],
   [180, 'a request for reasoning', learned(true, QUICK), { ...SMALL, asksForReasoning: true }],
   [

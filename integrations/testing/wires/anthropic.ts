@@ -14,7 +14,7 @@ const ERRORS: Record<ErrorKind, [status: number, type: string, message: string]>
   notFound: [404, 'not_found_error', 'model: not found'],
   overflow: [400, INVALID, 'prompt is too long: 250000 tokens > 200000 maximum'],
   filter: [400, INVALID, 'Blocked by the content filtering policy.'],
-  invalid: [400, INVALID, 'One of the fields in this request is not valid.'],
+  invalid: [400, INVALID, 'The request body is not valid JSON.'],
 };
 
 /** A content block as it ends, as it starts, and the deltas between the two. */

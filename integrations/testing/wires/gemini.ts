@@ -10,7 +10,7 @@ const ERRORS: Record<Exclude<ErrorKind, 'filter'>, [status: number, name: string
   badKey: [400, 'INVALID_ARGUMENT', 'API key not valid.'],
   notFound: [404, 'NOT_FOUND', 'That model is not found for this API version.'],
   overflow: [400, 'INVALID_ARGUMENT', 'The input token count exceeds the maximum number of tokens.'],
-  invalid: [400, 'INVALID_ARGUMENT', 'One of the fields in this request is not valid.'],
+  invalid: [400, 'INVALID_ARGUMENT', 'The request body is not valid JSON.'],
 };
 
 const FINISH_REASONS = { stop: 'STOP', tools: 'STOP', length: 'MAX_TOKENS', refusal: 'SAFETY' };

@@ -12,7 +12,7 @@ const ERRORS: Record<ErrorKind, [status: number, type: string, code: string | nu
   notFound: [404, INVALID, 'model_not_found', 'That model does not exist.'],
   overflow: [400, INVALID, 'context_length_exceeded', 'The input is over the maximum context length.'],
   filter: [400, INVALID, 'content_policy_violation', 'The safety system rejected this request.'],
-  invalid: [400, INVALID, null, 'One of the fields in this request is not valid.'],
+  invalid: [400, INVALID, null, 'The request body is not valid JSON.'],
 };
 
 export function openaiError(

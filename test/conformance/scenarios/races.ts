@@ -109,6 +109,16 @@ export const races: Group = {
       }),
   ),
 
+  'a plain call gets two minutes while the route answers others': {
+    modes: ['plain'],
+    async run(start) {
+      const rig = await start({
+        A: ({ rawBody }) => answer({ delayMs: rawBody.includes('Call 10') ? 110_000 : 50 }),
+      });
+      expect([answersFrom('A', await rig.traffic(16, 10_000)), rig.mock.count('B')]).toEqual([16, 0]);
+    },
+  },
+
   'several calls that wait are found out in seconds': both(async (start) => {
     const rig = await start();
     await rig.warmUp({ A: stall() });

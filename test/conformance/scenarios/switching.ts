@@ -68,7 +68,7 @@ export const switching: Group = {
   ),
 
   'a request that any model would refuse ends the walk': both(async (start) => {
-    const rig = await start({ A: httpError(400, { message: "Missing required parameter: 'messages'." }) });
+    const rig = await start({ A: httpError(400) });
     expect(await rig.call()).toMatchObject({ error: { status: 400 }, tried: 'A' });
     expect(rig.switches).toEqual([]);
   }),
