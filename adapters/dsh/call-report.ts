@@ -2,11 +2,13 @@ import type { CallEvent } from '../../src/events.ts';
 import type { Fallbacks } from '../../src/fallbacks.ts';
 import type { BenchedRoute, ChainSpec } from '../../src/index.ts';
 import type { Route } from '../../src/internal.ts';
+import { TAKES_NO_IMAGES } from './images.ts';
 import { backupRow, type Cause, describeReturn, noAnswerRow, returnRow } from './rows.ts';
 import { type SessionState, sharesHealth } from './sessions.ts';
 
-/** The one reason that a request can have to pass over a healthy route. */
 const NO_IMAGES: Cause = { code: 'INVALID_REQUEST', reason: 'No image support' };
+/** The first model's bench is over, and another call is checking on it. */
+const EARLIER_FAILURE: Cause = { code: 'UNKNOWN', reason: 'Earlier failure' };
 
 /** Follows one call, and gives its session a row when the answers start to come from another model. */
 export class CallReport {
@@ -21,6 +23,7 @@ export class CallReport {
   readonly #failedBefore: ReadonlyMap<string, Cause> | undefined;
   /** The first model's bench when the call went past it. A probe may end it before the answer comes. */
   #bench: BenchedRoute | undefined;
+  #misfit: Cause | undefined;
   #hasSwitched = false;
 
   /** `routes` are in the chain's own order. `failedBefore` is from the step's earlier tries. */
@@ -46,6 +49,11 @@ export class CallReport {
       case 'attempt-end': {
         const { route, code, status, probe, repair } = event.attempt.record;
         if (code && !probe && !repair) this.failed.set(route, { code, status });
+        return;
+      }
+      case 'skip': {
+        const first = event.candidates.find(({ route }) => route === this.#first.name);
+        if (first?.skipped === TAKES_NO_IMAGES) this.#misfit = NO_IMAGES;
         return;
       }
       case 'switch': {
@@ -95,7 +103,8 @@ export class CallReport {
     const told = state.outages.get(from);
     if (told !== 'no answer' && told?.to === to) return;
     const benched = this.#bench && this.#bench.code !== 'DRAINED' ? { code: this.#bench.code } : undefined;
-    const cause = this.failed.get(from) ?? this.#failedBefore?.get(from) ?? benched ?? NO_IMAGES;
+    const cause =
+      this.failed.get(from) ?? this.#failedBefore?.get(from) ?? this.#misfit ?? benched ?? EARLIER_FAILURE;
     const change = { at: Date.now(), chain: this.#chain.id, from, to, ...cause };
     state.outages.set(from, change);
     // Another call's failure may have moved this one, and for the session that is a switch too.

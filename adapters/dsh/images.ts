@@ -2,6 +2,8 @@ import { contentHasImage, type Message } from '@deepseek-ai/dsh-llm';
 import type { Route } from '../../src/internal.ts';
 import type { ModelInfo } from './catalog.ts';
 
+export const TAKES_NO_IMAGES = 'takes no images';
+
 const verdicts = new WeakMap<Message, boolean>();
 
 function hasImage(message: Message): boolean {

@@ -4,7 +4,7 @@ import { routeName } from '../../src/config/entries.ts';
 import { describePolicyValue } from '../../src/config/policy.ts';
 import type { Policy, TimeSlot } from '../../src/config/types.ts';
 import { type ChainSpec, type Config, rolesOf } from '../../src/index.ts';
-import type { RouteList } from '../../src/internal.ts';
+import { CHAIN_PROVIDER, type RouteList } from '../../src/internal.ts';
 import { activeSlot } from '../../src/slots/index.ts';
 import type { BoundChain, Catalog, ModelInfo } from './catalog.ts';
 import { allEvents } from './compat.ts';
@@ -43,7 +43,9 @@ export function answerReport(session: Session, state: SessionState): string[] {
   if (!last || !route) return [];
   const outages = [...state.outages.values()].flatMap((told) => (told === 'no answer' ? [] : told));
   const outage = outages.find(({ to }) => to === route || to.startsWith(`${route}#`));
-  const why = outage ? ` (${reasonOf(outage)} on ${outage.from})` : '';
+  const isFromChain =
+    last.type === 'assistant/message' && last.data.message.source.provider === CHAIN_PROVIDER;
+  const why = outage && isFromChain ? ` (${reasonOf(outage)} on ${outage.from})` : '';
   return [`Last answer: ${route}${why}, at ${clockTime(last.time)}`];
 }
 

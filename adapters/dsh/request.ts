@@ -16,7 +16,7 @@ import { adjust, controlsOf } from './controls.ts';
 import { diagnoseFailure } from './failure.ts';
 import { mostTokensIn, unseenTokens } from './hidden-reasoning.ts';
 import { fitUpdates } from './history-updates.ts';
-import { isPassedOverForImages } from './images.ts';
+import { isPassedOverForImages, TAKES_NO_IMAGES } from './images.ts';
 import type { CallRoute } from './internals.ts';
 import { restoreSource, wrapReplay } from './replay.ts';
 
@@ -139,7 +139,7 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   }
 
   misfit(route: Route<ModelInfo>): string | undefined {
-    return isPassedOverForImages(route, this.#routes, this.#options.messages) ? 'takes no images' : undefined;
+    return isPassedOverForImages(route, this.#routes, this.#options.messages) ? TAKES_NO_IMAGES : undefined;
   }
 
   followsToolResult(): boolean {

@@ -107,6 +107,14 @@ describe('the turn is answered', () => {
     ]);
   });
 
+  it('after A stalls halfway, within idleTimeoutMs', async () => {
+    const host = await boot({ ...ABC, idleTimeoutMs: '20s' }, { A: stall(1) });
+    const [agent, clock] = [await host.agent(), fakeClock()];
+    const start = Date.now();
+    expect([(await clock.settle(turn(agent))).text, host.tried()]).toEqual(['Answer from B.', 'A B']);
+    expect(Date.now() - start).toBeLessThan(21_000);
+  });
+
   it('by a larger window, when compaction has nothing to cut', async () => {
     const models = [
       { id: 'A', contextWindow: 100_000 },
@@ -252,6 +260,15 @@ describe('/fallbacks', () => {
     host.mock.script({ A: answer() });
     await turn(resumed);
     expect(rowsOf(resumed).at(-1)).toContain('Back on mock/A');
+  });
+
+  it('gives no reason for a model that the user picked', async () => {
+    const host = await boot(ABC, { A: httpError(500) });
+    const agent = await host.agent();
+    await turn(agent);
+    installModelSelection(agent.ctx, { current: { provider: 'mock', model: 'B' }, assembled: undefined });
+    await turn(agent);
+    expect(await reportOf(host.ctx, agent)).toMatch(/^Last answer: mock\/B, at/);
   });
 
   it('follows the picker, before the first request and after one', async () => {

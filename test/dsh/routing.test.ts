@@ -91,6 +91,7 @@ describe('the walk', () => {
     host.ctx.llm.registerAdapter(['seeing'], seeing);
     const messages = [{ ...userMessage(''), content: [{ type: 'image', attachment: {} }] }];
     expect([(await chunksOf(host.ctx, { messages }))[0].text, host.tried()]).toEqual(['A cat.', '']);
+    expect(host.stderr).toEqual([expect.stringContaining('No image support: seeing/B answers')]);
   });
 
   it('hangs up when the user cancels, and benches nothing', async () => {
