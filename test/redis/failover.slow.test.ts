@@ -3,7 +3,7 @@ import { redisStore } from 'fallchain/redis';
 import { describe, expect, test } from 'vitest';
 import { installedCli } from '../cli/support.ts';
 import { benchOf, describeEachClient, eventually, startFleet } from './support.ts';
-import { startCluster, startSentinel } from './topologies.ts';
+import { startCluster, startSentinel, startTls } from './topologies.ts';
 
 /** Far less than any failover takes, and enough for a busy test machine. */
 const NO_WAIT_MS = 1_000;
@@ -13,8 +13,15 @@ const listenersOn = async (servers) => {
   return counts.reduce((sum, [, count]) => sum + count, 0);
 };
 
-describeEachClient('Redis with replicas', (library) => {
+describeEachClient('Redis in production', (library) => {
   const inFolder = installedCli([library]);
+
+  test('the command speaks TLS, and refuses a certificate that it does not trust', async () => {
+    const { url, caFile } = await startTls();
+    const status = async (variables) => (await inFolder(undefined, variables)).cli('status', '--redis', url);
+    expect(await status({ NODE_EXTRA_CA_CERTS: caFile })).toMatchObject({ code: 0, stderr: '' });
+    expect(await status()).toMatchObject({ code: 2, stderr: expect.stringContaining('SELF_SIGNED') });
+  });
 
   describe.each([
     ['a sentinel', startSentinel],

@@ -10,6 +10,9 @@ import { freePort, startRedis } from './server.ts';
 import { eventually } from './support.ts';
 
 const host = '127.0.0.1';
+/** What the manual says that a user of a cluster needs. */
+const ACL =
+  '~fallchain:{v1}:* &fallchain:{v1}:* +@connection +info +eval +evalsha +subscribe +publish +time +@hash +@sortedset +del +pexpire +cluster|slots +cluster|info';
 const QUICK_REPLICAS = 'save ""\nrepl-diskless-sync-delay 0';
 
 async function startNode(configFor, flags = []) {
@@ -83,18 +86,21 @@ export async function startCluster() {
   await eventually(() => replica.admin.cluster('REPLICATE', masterId)).toBe('OK');
   await hasSynced(replica);
   for (const { admin } of nodes) {
+    await admin.acl('SETUSER', 'app', 'on', '>dummy', ...ACL.split(' '));
     await eventually(() => admin.cluster('INFO')).toContain('cluster_state:ok');
     await eventually(() => admin.cluster('REPLICAS', masterId)).toHaveLength(1);
   }
+  const user = { username: 'app', password: 'dummy' };
   const clients = {
-    redis: () => createCluster({ rootNodes: [{ url: first.url }] }),
-    ioredis: () => new Cluster([{ host, port: first.port }], { enableAutoPipelining: true }),
+    redis: () => createCluster({ rootNodes: [{ url: first.url }], defaults: user }),
+    ioredis: () =>
+      new Cluster([{ host, port: first.port }], { enableAutoPipelining: true, redisOptions: user }),
   };
   return {
     master,
     replica,
     servers: nodes,
-    flags: ['--redis', first.url],
+    flags: ['--redis', first.url.replace('//', '//app:dummy@')],
     open: (library) => opened(clients[library]()),
   };
 }
