@@ -29,7 +29,8 @@ const OPENERS: Readonly<Record<string, (url: string) => Promise<Connection>>> = 
     };
   },
   async ioredis(url) {
-    const { Redis } = await import('ioredis');
+    // Early releases of version 5 have no export named `Redis`.
+    const Redis = (await import('ioredis')).default.default;
     const client = new Redis(url, { lazyConnect: true, retryStrategy: null, disconnectTimeout: 0 });
     return {
       client,

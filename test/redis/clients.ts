@@ -10,7 +10,7 @@ export const CLIENTS = {
   },
   ioredis: {
     async open(url, options = {}) {
-      const { Redis } = await import('ioredis');
+      const { default: Redis } = await import('ioredis');
       return new Redis(url, options);
     },
     close: (client) => client.quit(),

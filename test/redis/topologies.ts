@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Cluster, Redis } from 'ioredis';
+import Redis from 'ioredis';
 import { createCluster, createSentinel } from 'redis';
 import { onTestFinished } from 'vitest';
 import { freePort, startRedis } from './server.ts';
@@ -94,7 +94,7 @@ export async function startCluster() {
   const clients = {
     redis: () => createCluster({ rootNodes: [{ url: first.url }], defaults: user }),
     ioredis: () =>
-      new Cluster([{ host, port: first.port }], { enableAutoPipelining: true, redisOptions: user }),
+      new Redis.Cluster([{ host, port: first.port }], { enableAutoPipelining: true, redisOptions: user }),
   };
   return {
     master,
