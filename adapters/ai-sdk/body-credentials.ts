@@ -1,5 +1,5 @@
 import { allRoutes, type Chain, type Route } from '../../src/internal.ts';
-import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from '../openai/body-credentials.ts';
+import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from '../body-credentials.ts';
 import type { CommonParams, Member, ProviderOptions } from './types.ts';
 
 // Provider options and the settings of provider tools go into the request's body. Each was written for the

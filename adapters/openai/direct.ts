@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
 import { FallchainError } from '../../src/index.ts';
 import { CHAIN_PROVIDER, isCredential, isShareable, type Route } from '../../src/internal.ts';
+import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from '../body-credentials.ts';
 import type { Routed } from './api-promise.ts';
-import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from './body-credentials.ts';
 import { type Call, permittedOptions } from './call-options.ts';
 import { fieldsOf, formOf } from './forms.ts';
 import { withoutStamps } from './history/direct.ts';

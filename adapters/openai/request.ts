@@ -11,10 +11,10 @@ import type {
   ModelKind,
   Route,
 } from '../../src/internal.ts';
+import { needsBodyCredentials, toolsIn, withoutBodyCredentials } from '../body-credentials.ts';
 import { schemaInstruction } from '../json-answer.ts';
 import { optionsCanAct, toolsCanAct } from '../provider-tools.ts';
 import { attemptBody, controlsOf, schemaIn } from './body.ts';
-import { needsBodyCredentials, toolsIn, withoutBodyCredentials } from './body-credentials.ts';
 import { type Call, permittedOptions } from './call-options.ts';
 import { diagnoseFailure } from './errors.ts';
 import { fieldsOf, formOf } from './forms.ts';

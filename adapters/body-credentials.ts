@@ -1,5 +1,6 @@
-import { isObject } from '../../src/classify/read.ts';
-import type { Body } from './types.ts';
+import { isObject } from '../src/classify/read.ts';
+
+type Body = Readonly<Record<string, unknown>>;
 
 // Gateways and vendors add fields of their own to a body, and some of those hold secrets. A body is searched
 // only on its way to an origin that it was not written for.
