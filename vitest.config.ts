@@ -14,6 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: ['**/node_modules/**', ...(process.env.FALLCHAIN_FULL ? [] : ['**/*.slow.test.ts'])],
     globalSetup: 'test/support/scratch-folder.ts',
     testTimeout: 30_000,
     hookTimeout: 60_000,

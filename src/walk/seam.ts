@@ -30,6 +30,15 @@ function quoteOf(text: string): string {
   return (tag ? quote.slice(tag.index + 1) : quote).trimStart();
 }
 
+/** The start of the answer, long enough not to occur in it again. Text that only repeats itself has none. */
+function openingOf(text: string): string | undefined {
+  for (let length = OPENING; length <= LOOK_AHEAD && text !== ''; length++) {
+    const opening = text.slice(0, length);
+    if (!text.includes(opening, 1)) return opening;
+  }
+  return undefined;
+}
+
 /** What the next route is asked. Undefined if the caller has no words yet, so that the answer starts afresh. */
 export function continuationOf(delivered: string): Continuation | undefined {
   const text = delivered.replace(HALF_CHARACTER, '');
@@ -75,9 +84,7 @@ export class Seam {
       this.#possible.push({ expected: whole === '' ? delivered : whole + half, close: '' });
     this.#isOptional = delivered.trim() === '';
     this.#skipsSpace = whole !== '' && (quote.length >= SHORTEST_AFTER_SPACE || whole !== text);
-    const opening = whole.slice(0, OPENING);
-    // An opening that the answer itself repeats is no sign of starting again.
-    if (opening !== '' && !whole.includes(opening, 1)) this.#opening = opening;
+    this.#opening = openingOf(whole);
   }
 
   /** Takes the next piece of text. Returns how many characters to drop from the start, once that is known. */

@@ -24,39 +24,40 @@ import { streams } from './scenarios/streams.ts';
 import { switching } from './scenarios/switching.ts';
 import { timeLimits } from './scenarios/time-limits.ts';
 
-const GROUPS: Record<string, Group> = {
-  switching,
+/** What each provider package and adapter must get right. */
+const WIRE_GROUPS: Record<string, Group> = { switching, streams, resuming, repairs };
+
+/** What the core decides. The quick suite runs these once, and the full one on every driver. */
+const POLICY_GROUPS: Record<string, Group> = {
   exhaustion,
   cancelling,
-  streams,
   'time limits': timeLimits,
   retries,
-  repairs,
   'context windows': contextWindows,
   cooldowns,
   recovery,
   races,
-  resuming,
-  'bad answers': badAnswers,
-  pools,
   probes,
   evidence,
+  'bad answers': badAnswers,
+  pools,
   guards,
   reporting,
   credentials,
   'standard faults': standardFaults,
 };
 
-function declareScenarios(driver: HostDriver): void {
+function declareScenarios(driver: HostDriver, withPolicy: boolean): void {
   const skips = driver.skips ?? {};
   const titles = new Set<string>();
   describe(driver.name, () => {
-    for (const [group, scenarios] of Object.entries(GROUPS)) {
+    for (const [group, scenarios] of Object.entries({ ...WIRE_GROUPS, ...POLICY_GROUPS })) {
       for (const [title, { modes, run, wire = driver.wire }] of Object.entries(scenarios)) {
         if (wire !== driver.wire) continue;
         for (const mode of modes) {
           const names = [`${title} (${mode})`, title, group];
           for (const name of names) titles.add(name);
+          if (!withPolicy && group in POLICY_GROUPS) continue;
           it(`${group}: ${title} (${mode})`, async ({ skip }) => {
             const reason = names.map((name) => skips[name]).find(Boolean);
             if (reason) skip(reason);
@@ -74,7 +75,7 @@ function declareScenarios(driver: HostDriver): void {
 }
 
 /** The whole suite, for one host. A new host needs only a test file that calls this with its drivers. */
-export function conformance(drivers: HostDriver[]): void {
-  for (const driver of drivers) declareScenarios(driver);
+export function conformance(drivers: HostDriver[], withPolicy = Boolean(process.env.FALLCHAIN_FULL)): void {
+  for (const driver of drivers) declareScenarios(driver, withPolicy);
   replay(drivers);
 }

@@ -79,6 +79,12 @@ test.each(cases(WRONG))('a model that %s never gives a wrong %s', (_model, _name
   expect(wrong).toEqual([]);
 });
 
+test('starting again is seen even in an answer whose first words recur', () => {
+  const delivered = 'ha ha ha ha ha, said he. ha ha ha ha ha, said';
+  expect(joined(delivered, `${delivered} ${delivered} she.`)).toBeUndefined();
+  expect(joined(delivered, `${delivered} she.`)).toBe(`${delivered} she.`);
+});
+
 test('the quotation is short, whole characters, free of tags, and the end of the text', () => {
   for (const [delivered] of Object.values(TEXTS).flatMap(cuts)) {
     const quote = quoteOf(delivered);

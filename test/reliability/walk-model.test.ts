@@ -193,5 +193,8 @@ afterEach(() => void vi.useRealTimers());
 
 test('over random faults, timings and aborts, each call ends once, rightly, and leaves nothing', async () => {
   const property = fc.asyncProperty(worlds, (world) => play(world).finally(() => vi.useRealTimers()));
-  await fc.assert(property, { seed: 11, numRuns: Number(process.env.FALLCHAIN_WALKS ?? 250) });
+  await fc.assert(property, {
+    seed: 11,
+    numRuns: Number(process.env.FALLCHAIN_WALKS ?? (process.env.FALLCHAIN_FULL ? 500 : 40)),
+  });
 }, 600_000);

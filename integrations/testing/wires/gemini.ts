@@ -74,7 +74,11 @@ function error(kind: ErrorKind, message?: string, status?: number): WireError {
   if (kind === 'filter') return { status: 200, body: { promptFeedback: { blockReason: 'SAFETY' } } };
   const [usualStatus, name, usualMessage] = ERRORS[kind];
   const code = status ?? usualStatus;
-  return { status: code, body: { error: { code, message: message ?? usualMessage, status: name } } };
+  const details =
+    kind === 'badKey'
+      ? [{ '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason: 'API_KEY_INVALID' }]
+      : undefined;
+  return { status: code, body: { error: { code, message: message ?? usualMessage, status: name, details } } };
 }
 
 export const gemini: Wire = {
