@@ -17,6 +17,17 @@ const because = (reason: string, ...titles: string[]) =>
   Object.fromEntries(titles.map((title) => [title, reason]));
 
 const SKIPS = {
+  resuming: 'llm-retry redoes a broken step; test/dsh covers that',
+  ...because(
+    "dsh's settings cannot hold a function",
+    'an answer that accept refuses switches, and benches nothing',
+    'if accept refuses every answer, even by throwing, the caller gets the first',
+    'classify gives the code of an error that only the user can read',
+  ),
+  'a plain call gets two minutes while the route answers others': 'dsh only streams',
+  'members share the load by weight': 'a session stays on one member; test/dsh spreads several',
+  'a member whose headers say that it is spent is avoided until its reset':
+    "dsh's providers pass on no headers",
   ...because(
     'a dsh call carries no headers',
     'ordinary per-call headers reach every route at the same origin',
