@@ -15,6 +15,8 @@ const ON_EACH_API = [
     name: 'a reset connection fails over',
     kind: 'plain',
     fault: reset(),
+    // Deno's own fetch sends a request again when a connection that it reused is reset.
+    mayResend: true,
     attempts: [{ code: 'TRANSPORT' }, {}],
   },
   { name: 'a silent call is hedged', kind: 'plain', fault: stall(), policy: HEDGE, attempts: hedged },
@@ -69,11 +71,12 @@ export function testScenarios(makeCalls) {
     outcomes = await makeCalls(calls).finally(() => mock.close());
   });
 
-  for (const [index, { api, name, model, output, attempts }] of SCENARIOS.entries()) {
+  for (const [index, { api, name, model, output, attempts, mayResend }] of SCENARIOS.entries()) {
     test(`${api}: ${name}`, () => {
       expect(outcomes[index].error).toBeUndefined();
       expect(outcomes[index]).toMatchObject({ output, attempts });
-      expect(mock.requests(model).map(providerOf)).toEqual(['primary', 'backup']);
+      const called = mock.requests(model).map(providerOf);
+      expect(mayResend ? [...new Set(called)] : called).toEqual(['primary', 'backup']);
     });
   }
 }
