@@ -5,9 +5,8 @@ import { MIXED, type Served, type StreamWalk } from '../../src/internal.ts';
 import type { ChunksRequest, EventsRequest } from './chat-requests.ts';
 import { stampResponseId } from './history/stamps.ts';
 import { finishReasonIn } from './progress.ts';
-import { type Attempt, metadataOf } from './request.ts';
-import { stateOf } from './state.ts';
-import { nameRun, type OpenRun, reportToken } from './tracing.ts';
+import { metadataOf } from './request.ts';
+import { type OpenRun, reportToken } from './tracing.ts';
 import type { FallchainMetadata, Member } from './types.ts';
 
 // What the serving member gave, with who gave it added once.
@@ -29,16 +28,6 @@ export function stampResult(served: Served<Member> & { result: ChatResult }): Ch
   return served.result;
 }
 
-/** Lets the callbacks of the attempt that has won through, and names the run for it. */
-export function commit(
-  run: OpenRun | undefined,
-  chainId: string,
-  attempt: Attempt,
-): Promise<void> | undefined {
-  nameRun(run, chainId, attempt.route);
-  return stateOf(attempt).gate?.release();
-}
-
 /** Joining chunks joins the strings in their metadata, so each addition goes on one chunk only. */
 export async function* relayChunks(
   walk: StreamWalk<Member, ChatGenerationChunk>,
@@ -48,7 +37,7 @@ export async function* relayChunks(
 ): AsyncGenerator<ChatGenerationChunk> {
   const served = await walk.open();
   let { attempt } = served;
-  const releasing = commit(run, served.chainId, attempt);
+  const releasing = request.commit(run, served.chainId, attempt);
   if (releasing) await releasing;
   let fallchain: FallchainMetadata | undefined;
   let isNamed = false;
@@ -61,7 +50,7 @@ export async function* relayChunks(
       attempt = request.resumedBy;
       // A joined message holds this same object, so it names the route that finished the answer.
       Object.assign(fallchain, { route: attempt.route.name, stamp: MIXED });
-      await commit(run, served.chainId, attempt);
+      await request.commit(run, served.chainId, attempt);
     }
     stampResponseId(chunk.message.response_metadata, attempt.fitting);
     isNamed ||= namesModel(chunk);
@@ -91,11 +80,11 @@ export async function* relayEvents(
 ): AsyncGenerator<ChatModelStreamEvent> {
   const served = await walk.open();
   let { attempt } = served;
-  await commit(run, served.chainId, attempt);
+  await request.commit(run, served.chainId, attempt);
   for await (const event of walk) {
     if (request.resumedBy && request.resumedBy !== attempt) {
       attempt = request.resumedBy;
-      await commit(run, served.chainId, attempt);
+      await request.commit(run, served.chainId, attempt);
     }
     if (event.event !== 'message-finish') {
       yield event;

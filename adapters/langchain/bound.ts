@@ -4,8 +4,8 @@ import { convertToOpenAITool } from '@langchain/core/utils/function_calling';
 import type { Route } from '../../src/internal.ts';
 import { hasBodyCredentials } from './headers.ts';
 import { integrationOf, tracedParamsOf } from './internals.ts';
-import type { Member, Options } from './types.ts';
-import { type Variant, withTools } from './variants.ts';
+import type { Member, Options, Variant } from './types.ts';
+import { withTools } from './variants.ts';
 
 /** What `bindTools` and `withConfig` have added to a chain's chat model. */
 export interface Bound {

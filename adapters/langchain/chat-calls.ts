@@ -5,9 +5,10 @@ import type { ChatModelStreamEvent } from '@langchain/core/language_models/event
 import type { BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult } from '@langchain/core/outputs';
 import { chunkOf, eventsOf } from './convert.ts';
+import { defaultOptionsOf } from './internals.ts';
 import { copyWith } from './overlay.ts';
 import type { Prepared } from './request.ts';
-import { NO_TRACER } from './tracing.ts';
+import { handlersOf, NO_TRACER } from './tracing.ts';
 import type { Options } from './types.ts';
 
 // The three ways to call a chat member. The caller's callbacks see the wrapper's run alone: a member that
@@ -15,9 +16,10 @@ import type { Options } from './types.ts';
 
 export type ChatCall = Prepared<BaseMessage[]>;
 
-const isolated = (options: Options, ...callbacks: BaseCallbackHandler[]): Options => ({
+/** A call's callbacks would replace those that OpenAI's `withConfig` has bound, so they are passed again. */
+const isolated = ({ member, options }: ChatCall, ...callbacks: BaseCallbackHandler[]): Options => ({
   ...options,
-  callbacks: [NO_TRACER, ...callbacks],
+  callbacks: [NO_TRACER, ...handlersOf(defaultOptionsOf(member.runnable)?.callbacks), ...callbacks],
 });
 
 /** We add to a message's metadata, and the member's cache or callbacks may hold the original. */
@@ -32,18 +34,17 @@ const implementsOwn = (
   method: '_streamResponseChunks' | '_streamChatModelEvents',
 ): boolean => !model.disableStreaming && model[method] !== BaseChatModel.prototype[method];
 
-export function generate(
-  { member, input, options }: ChatCall,
-  run?: CallbackManagerForLLMRun,
-): Promise<ChatResult> {
+export function generate(call: ChatCall, run?: CallbackManagerForLLMRun): Promise<ChatResult> {
+  const { member, input, options } = call;
   if (member.direct) return member.direct._generate(input, options, run);
   return member.runnable
-    .invoke(input, isolated(options))
+    .invoke(input, isolated(call))
     .then((message: BaseMessage) => ({ generations: [{ text: message.text, message: ourCopy(message) }] }));
 }
 
-async function* chunksOfOwnRun({ member, input, options }: ChatCall): AsyncGenerator<ChatGenerationChunk> {
-  for await (const message of await member.runnable.stream(input, isolated(options)))
+async function* chunksOfOwnRun(call: ChatCall): AsyncGenerator<ChatGenerationChunk> {
+  const { member, input } = call;
+  for await (const message of await member.runnable.stream(input, isolated(call)))
     yield chunkOf(ourCopy(message));
 }
 
@@ -54,7 +55,8 @@ export function streamChunks(call: ChatCall): AsyncIterator<ChatGenerationChunk>
 }
 
 /** A model's own `streamEvents` runs neither its callbacks nor its cache, so the events come through a handler. */
-async function* eventsOfOwnRun({ member, input, options }: ChatCall): AsyncGenerator<ChatModelStreamEvent> {
+async function* eventsOfOwnRun(call: ChatCall): AsyncGenerator<ChatModelStreamEvent> {
+  const { member, input } = call;
   const { readable, writable } = new TransformStream<ChatModelStreamEvent, ChatModelStreamEvent>();
   const writer = writable.getWriter();
   let streamed = false;
@@ -67,7 +69,7 @@ async function* eventsOfOwnRun({ member, input, options }: ChatCall): AsyncGener
       return writer.write(event).catch(() => {});
     },
   });
-  const answer: Promise<BaseMessage> = member.runnable.invoke(input, isolated(options, relay));
+  const answer: Promise<BaseMessage> = member.runnable.invoke(input, isolated(call, relay));
   answer.finally(() => writer.close()).catch(() => {});
   yield* readable;
   const message = await answer;

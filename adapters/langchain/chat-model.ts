@@ -1,27 +1,27 @@
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import type { BaseLanguageModelInput } from '@langchain/core/language_models/base';
-import type {
+import {
   BaseChatModel,
-  BaseChatModelCallOptions,
-  BindToolsInput,
-  LangSmithParams,
+  type BaseChatModelCallOptions,
+  type BindToolsInput,
+  type LangSmithParams,
 } from '@langchain/core/language_models/chat_models';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { ModelProfile } from '@langchain/core/language_models/profile';
 import type { AIMessageChunk, BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult, LLMResult } from '@langchain/core/outputs';
 import { ensureConfig, mergeConfigs, type Runnable, type RunnableConfig } from '@langchain/core/runnables';
+import { FallchainError } from '../../src/index.ts';
 import { CHAIN_PROVIDER, type Route, StreamWalk, walkCall } from '../../src/internal.ts';
-import { commit, joinChunks, relayChunks, relayEvents, stampResult } from './answers.ts';
+import { joinChunks, relayChunks, relayEvents, stampResult } from './answers.ts';
 import { type Bound, bindConfig, bindToolsTo, tracedParams } from './bound.ts';
 import { alwaysStreams, ChunksRequest, EventsRequest, GenerateRequest } from './chat-requests.ts';
 import { NamedAsFirstModel } from './first-model.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
 import { firstRouteOf, sharedProfile } from './profile.ts';
-import type { Call } from './request.ts';
 import { chainsOfWrappers, FallbackRunnable } from './runnable.ts';
 import { handlersOf, lsParamsOf, type OpenRun, RunFinder, readsEvents } from './tracing.ts';
-import type { Member, MemberChain, Options } from './types.ts';
+import type { Call, Member, MemberChain, Options } from './types.ts';
 import { asGiven, withSchema } from './variants.ts';
 
 /** Members may come from any integration, so any of their options may be given. */
@@ -48,6 +48,24 @@ export class FallbackChatModel extends NamedAsFirstModel<FallbackCallOptions> {
     this.#chain = chain;
     this.#bound = bound;
     chainsOfWrappers.set(this, chain);
+  }
+
+  static {
+    // On an older host, the inherited method would throw a TypeError that names no cause.
+    const { streamEvents, _streamChatModelEvents: hasEvents } =
+      BaseChatModel.prototype as Partial<BaseChatModel>;
+    if (!hasEvents) {
+      FallbackChatModel.prototype.streamEvents = function (
+        this: unknown,
+        ...args: [unknown, { version?: string }?]
+      ) {
+        if (args[1]?.version) return Reflect.apply(streamEvents as () => unknown, this, args);
+        throw new FallchainError(
+          'INVALID_CONFIG',
+          'streamEvents without a version needs a newer @langchain/core.',
+        );
+      } as BaseChatModel['streamEvents'];
+    }
   }
 
   static override lc_name(): string {
@@ -124,8 +142,9 @@ export class FallbackChatModel extends NamedAsFirstModel<FallbackCallOptions> {
     const first = run && this.firstRoute();
     if (first && alwaysStreams(first.target))
       return joinChunks(this._streamResponseChunks(messages, options, run));
-    const served = await walkCall(this.#chain, new GenerateRequest(this.#call(messages, options), run));
-    const releasing = commit(run, served.chainId, served.attempt);
+    const request = new GenerateRequest(this.#call(messages, options), run);
+    const served = await walkCall(this.#chain, request);
+    const releasing = request.commit(run, served.chainId, served.attempt);
     if (releasing) await releasing;
     return stampResult(served);
   }

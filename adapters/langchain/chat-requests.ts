@@ -7,13 +7,15 @@ import type { Answer, CallRequest, ChunkSource, Resumer, StreamRequest } from '.
 import { type ChatCall, generate, streamChunks, streamEvents } from './chat-calls.ts';
 import { Gate } from './gate.ts';
 import { integrationOf } from './internals.ts';
+import { firstRouteOf } from './profile.ts';
 import { hasOutput, noteEvent, noteGeneration } from './progress.ts';
 import { cutShort } from './replies.ts';
-import { type Attempt, type Call, MemberRequest } from './request.ts';
+import { type Attempt, MemberRequest } from './request.ts';
 import * as chunks from './resume-chunks.ts';
 import * as events from './resume-events.ts';
 import { stateOf } from './state.ts';
-import type { Member } from './types.ts';
+import { nameRun, type OpenRun } from './tracing.ts';
+import type { Call, Member } from './types.ts';
 import { answerIn, answerInEvents, defectIn, forAccept, textIn, type WholeAnswer } from './whole-answers.ts';
 
 /** Built with `streaming: true`, so it streams even when it is invoked. */
@@ -31,6 +33,13 @@ abstract class ChatRequest<Whole> extends MemberRequest<BaseMessage[]> {
 
   readAnswer(whole: Whole): Omit<Answer, 'route'> {
     return forAccept(this.answerOf(whole), whole);
+  }
+
+  /** Names the run for the attempt that has won, and lets that attempt's callbacks through. */
+  commit(run: OpenRun | undefined, chainId: string, attempt: Attempt): Promise<void> | undefined {
+    const { route } = attempt;
+    if (run?.runId) nameRun(run, chainId, route, route === firstRouteOf(this.given.chain));
+    return stateOf(attempt).gate?.release();
   }
 
   protected abstract answerOf(whole: Whole): WholeAnswer;
@@ -75,6 +84,13 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
     if (generations.length > 0) return;
     const code = signs.finish === 'filtered' ? 'CONTENT_FILTER' : 'EMPTY_RESPONSE';
     throw new FallchainError(code, `${route.name} gave no message.`);
+  }
+
+  override findDefect(result: ChatResult, attempt: Attempt): string | undefined {
+    // Plain text has no defect, and only other output marks an attempt as unresumable.
+    return attempt.signs.unresumable || stateOf(attempt).format
+      ? super.findDefect(result, attempt)
+      : undefined;
   }
 
   protected answerOf({ generations }: ChatResult): WholeAnswer {

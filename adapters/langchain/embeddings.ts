@@ -1,6 +1,6 @@
 import { Embeddings, type EmbeddingsInterface } from '@langchain/core/embeddings';
 import { type Entry, FallchainError, type RouteSettings } from '../../src/index.ts';
-import { type Adopt, attachAttempts, type Chain, walkCall } from '../../src/internal.ts';
+import { type Adopt, attachServed, type Chain, walkCall } from '../../src/internal.ts';
 import { type VectorFacts, VectorGuard } from '../vectors.ts';
 import { azureDeploymentOf, type Identity, identityIn } from './identity.ts';
 import { embeddingsListenedTo, withoutRetries } from './internals.ts';
@@ -101,7 +101,7 @@ export class FallbackEmbeddings extends Embeddings {
         const vectors = vectorsIn(result);
         if (vectors?.length !== texts.length) {
           const message = `${route.name} gave ${vectors?.length ?? 0} vectors for ${texts.length} texts.`;
-          throw new FallchainError('INVALID_OUTPUT' as never, message);
+          throw new FallchainError('INVALID_OUTPUT', message);
         }
         guard.assertLengths(
           route,
@@ -110,7 +110,7 @@ export class FallbackEmbeddings extends Embeddings {
         signs.output = true;
       },
     });
-    attachAttempts(served.result, served.attempts);
+    attachServed(served.result, served);
     return served.result;
   }
 }

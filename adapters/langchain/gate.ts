@@ -1,7 +1,10 @@
 import type { BaseCallbackHandler } from '@langchain/core/callbacks/base';
 import type { Callbacks } from '@langchain/core/callbacks/manager';
-import { RUN_REGISTRY } from './internals.ts';
-import { copyWith } from './overlay.ts';
+import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import type { Runnable, RunnableConfig } from '@langchain/core/runnables';
+import { defaultOptionsOf, RUN_REGISTRY, withDefaultOptions } from './internals.ts';
+import { copyWith, hasPrivateFields, overlay, writableOverlay } from './overlay.ts';
+import { isBinding, mapModels } from './structure.ts';
 import { TRACER_NAME } from './tracing.ts';
 
 type Callback = (...args: unknown[]) => unknown;
@@ -37,6 +40,22 @@ export class Gate {
       handlers: gated(handlers),
       inheritableHandlers: gated(inheritableHandlers),
     });
+  }
+
+  /** The runnable, with the callbacks of the models inside it, and those bound to them, behind the gate. */
+  around(runnable: Runnable): Runnable {
+    const gated = ({ callbacks }: RunnableConfig): object | undefined =>
+      callbacks && { callbacks: this.callbacks(callbacks) };
+    const model = (given: BaseChatModel): BaseChatModel => {
+      if (hasPrivateFields(given.constructor)) return given;
+      const defaults = defaultOptionsOf(given);
+      const own = gated(given);
+      const viewed = own ? writableOverlay(given, own) : given;
+      return defaults?.callbacks ? withDefaultOptions(viewed, { ...defaults, ...gated(defaults) }) : viewed;
+    };
+    if (!isBinding(runnable)) return mapModels(runnable, model);
+    const config = { ...runnable.config, ...gated(runnable.config) };
+    return overlay(runnable, { config, bound: this.around(runnable.bound) });
   }
 
   /** A view of a handler or a run manager whose `handle` methods go through the gate. */

@@ -1,4 +1,5 @@
-import { type AttemptContext, isCredentialHeader } from '../../src/internal.ts';
+import type { AttemptContext } from '../../src/internal.ts';
+import { isSecretName, needsBodyCredentials } from '../openai/body-credentials.ts';
 import type { Options } from './types.ts';
 
 type Fields = Record<string, unknown>;
@@ -37,16 +38,26 @@ export function permittedIn<Given extends Fields>(options: Given, attempt: Attem
   return kept as Given;
 }
 
-const holdsCredentials = (server: unknown): boolean =>
-  Object.entries(asRecord(server)).some(
-    ([name, value]) => value && (name === 'headers' || isCredentialHeader(name)),
-  );
+/** A function's schema may well describe a password. */
+const isProvidersTool = (tool: Fields | null): boolean =>
+  tool?.type ? tool.type !== 'function' : !(tool?.name ?? tool?.toolSpec ?? tool?.functionDeclarations);
 
 /** MCP servers, and other tools that the provider runs, carry their credentials in the body. */
-export function hasBodyCredentials({ tools, mcp_servers: servers }: Fields): boolean {
-  const hosted = Array.isArray(tools) ? tools.filter((tool) => tool?.type && tool.type !== 'function') : [];
-  return [...hosted, ...(Array.isArray(servers) ? servers : [])].some(holdsCredentials);
+export function hasBodyCredentials({ tools, mcp_servers: servers, body, options }: Fields): boolean {
+  const hosted = [tools ?? [], servers ?? []].flat() as (Fields | null)[];
+  // OpenAI's client sends this in place of the whole body.
+  return (
+    Boolean(body ?? asRecord(options).body) || needsBodyCredentials({ tools: hosted.filter(isProvidersTool) })
+  );
 }
+
+/** Some integrations take a key as a call option, and a model from `initChatModel` as a configurable field. */
+export const withoutSecrets = <Given extends Fields>(fields: Given): Given =>
+  Object.fromEntries(
+    Object.entries(fields).filter(
+      ([name, value]) => typeof value === 'number' || !isSecretName(name) || name === 'headers',
+    ),
+  ) as Given;
 
 /** Lays one set of call options over another, and keeps the headers and query parameters of both. */
 export function mergeOptions(under: Options, over: Options): Options {

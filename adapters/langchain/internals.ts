@@ -1,4 +1,5 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import type { Runnable } from '@langchain/core/runnables';
 import { hasPrivateFields, mayRetry, overlay, writableOverlay } from './overlay.ts';
 import type { Options } from './types.ts';
 
@@ -391,6 +392,12 @@ export const asConfigurable = (model: Private): Configurable | undefined =>
     queued: Object.keys(model._queuedMethodOperations),
     built: model._modelInstanceCache?.get('{}'),
   };
+
+/** A view of a model from `initChatModel` that calls what `view` makes of each model that it builds. */
+export const viewingBuilt = (model: Private, view: (built: Runnable) => Runnable): BaseChatModel =>
+  overlay(model, {
+    _getModelInstance: async (config: unknown) => view(await model._getModelInstance(config)),
+  }) as BaseChatModel;
 
 export const withNothingQueued = (model: BaseChatModel): BaseChatModel =>
   overlay(model, { _queuedMethodOperations: {}, _modelInstanceCache: new Map() });

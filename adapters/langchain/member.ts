@@ -5,7 +5,16 @@ import { type Adopt, CHAIN_PROVIDER } from '../../src/internal.ts';
 import { identityOf, sendsFinish } from './identity.ts';
 import { addsOnlyDefaultOptions, missingInternals, withoutRetries } from './internals.ts';
 import { jsonFormatIn } from './json-format.ts';
-import { boundOptions, isBinding, isChat, kindOf, mapModels, soleModel, unbound } from './structure.ts';
+import {
+  boundOptions,
+  isBinding,
+  isChat,
+  kindOf,
+  mapBuiltModels,
+  mapModels,
+  soleModel,
+  unbound,
+} from './structure.ts';
 import type { Member, Options } from './types.ts';
 
 const ENTRY_POINTS = ['invoke', 'stream', 'generate', 'generatePrompt', '_streamIterator'] as const;
@@ -50,7 +59,7 @@ export function memberOf(source: Runnable): Member {
       mapModels(source, (each) => each),
       bound,
     );
-  const runnable = mapModels(source, withoutRetries);
+  const runnable = mapBuiltModels(source, withoutRetries);
   const model = soleModel(runnable);
   const settings = settingsOf(original);
   return {
@@ -67,7 +76,7 @@ export function memberOf(source: Runnable): Member {
 
 /** The member, with a further view on each of its models. */
 export function viewOf(member: Member, view: (model: BaseChatModel) => BaseChatModel): Member {
-  const runnable = mapModels(member.runnable, view);
+  const runnable = mapBuiltModels(member.runnable, view);
   return { ...member, runnable, direct: member.direct && (unbound(runnable) as BaseChatModel) };
 }
 

@@ -1,5 +1,4 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
-import type { BaseMessage } from '@langchain/core/messages';
 import {
   type Adjustments,
   type AttemptContext,
@@ -17,35 +16,20 @@ import {
 } from '../../src/internal.ts';
 import { callSettingsOf } from '../arguments.ts';
 import { optionsCanAct } from '../provider-tools.ts';
+import { optionsFor } from './attempt-options.ts';
 import { adjust, canAdjust, controlsOf } from './controls.ts';
 import { Gate } from './gate.ts';
-import { carriedBy, hasBodyCredentials, mergeOptions, permittedIn } from './headers.ts';
+import { carriedBy, hasBodyCredentials } from './headers.ts';
 import { fitModel } from './history/model-view.ts';
-import { withBareId } from './history/stamps.ts';
 import { continuingTurns, MessagesView } from './history/view.ts';
-import { isAdjustable, listenedTo } from './internals.ts';
+import { asConfigurable, isAdjustable, listenedTo } from './internals.ts';
 import { type JsonFormat, jsonFormatIn, withSchemaInPrompt } from './json-format.ts';
 import { viewOf } from './member.ts';
-import { overlay } from './overlay.ts';
 import { ReplyReader } from './replies.ts';
 import { type AttemptState, stateOf } from './state.ts';
-import type { FallchainMetadata, Member, MemberChain, Options } from './types.ts';
-import type { Variant } from './variants.ts';
+import type { Call, FallchainMetadata, Member, Options } from './types.ts';
 
 export type Attempt = AttemptContext<Member>;
-
-/** One call, as its caller made it. */
-export interface Call<Input> {
-  readonly chain: MemberChain;
-  readonly variant: Variant;
-  readonly input: Input;
-  /** The messages in the input, if it has any that can be seen. */
-  readonly messages: readonly BaseMessage[];
-  readonly options: Options;
-  readonly configurable: Options['configurable'];
-  /** The members are chat models, alone or with a schema, and not runnables that may do anything. */
-  readonly isModel: boolean;
-}
 
 /** All that one attempt sends. */
 export interface Prepared<Input> {
@@ -55,10 +39,6 @@ export interface Prepared<Input> {
 }
 
 export type ModelView = (model: BaseChatModel) => BaseChatModel;
-
-/** Bedrock's integration adds cache points for any model, and only these take them. */
-const refusesCacheControl = ({ entry }: Route<Member>): boolean =>
-  entry.provider === 'amazon-bedrock' && !/claude|nova/.test(entry.model);
 
 const isRunning = (attempt: Attempt): boolean => !stateOf(attempt).failed && !attempt.signal?.aborted;
 
@@ -72,7 +52,6 @@ export abstract class MemberRequest<Input> {
   readonly credentials: Credentials | undefined;
   readonly history: MessagesView;
   protected readonly given: Call<Input>;
-  readonly #carriesFields: boolean;
   readonly #format: JsonFormat | undefined;
   #running: Attempt[] = [];
   /** The errors that a member threw over a reply which had ended, and the readers of those replies. */
@@ -81,7 +60,6 @@ export abstract class MemberRequest<Input> {
   constructor(call: Call<Input>) {
     const { options } = call;
     const settings = callSettingsOf(call.configurable?.fallchain);
-    const carried = carriedBy(options);
     this.given = call;
     this.history = new MessagesView(call.messages, call.variant, options);
     this.signal = options.signal;
@@ -89,13 +67,14 @@ export abstract class MemberRequest<Input> {
     this.affinity = settings?.affinity;
     this.policy = settings?.policy;
     this.credentialProvider = settings?.credentialProvider;
-    this.credentials = findCredentials(carried, settings?.credentialProvider);
-    this.#carriesFields = carried !== undefined;
+    this.credentials = findCredentials(carriedBy(options), settings?.credentialProvider);
     this.#format = jsonFormatIn(options);
   }
 
+  /** A message also holds a copy of its content, and an id that differs each time that a request is made. */
   get prompt(): unknown {
-    return this.given.input;
+    const { messages, input } = this.given;
+    return messages.length > 0 ? messages.map(({ content }) => content) : input;
   }
 
   get hasTools(): boolean {
@@ -106,7 +85,7 @@ export abstract class MemberRequest<Input> {
     return this.given.isModel && !this.#someRoute(optionsCanAct);
   }
 
-  misfit(route: Route<Member>, sharesOrigin = true): string | undefined {
+  misfit(route: Route<Member>, sharesOrigin: boolean): string | undefined {
     const member = this.given.variant(route);
     if (typeof member === 'string') return member;
     if (sharesOrigin) return undefined;
@@ -175,19 +154,18 @@ export abstract class MemberRequest<Input> {
       edits ||= { dialect, foreign: [], dropCacheMarkers: false, pauseThinking: false };
       messages = [...(messages ?? this.history.messages), ...continuingTurns(continuation, dialect, member)];
     }
-    if (!member.model || isAdjustable(member.model)) {
+    if (!member.model || isAdjustable(member.model) || asConfigurable(member.model)) {
       const reader = new ReplyReader(attempt, isModel);
       state.reader = reader;
       member = viewOf(member, (model) => {
         if (!isAdjustable(model)) return model;
         const adjusted = adjustments ? adjust(model, adjustments) : model;
-        let seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
-        if (state.gate && model.callbacks)
-          seen = overlay(seen, { callbacks: state.gate.callbacks(model.callbacks) });
+        const seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
         return view ? view(seen) : seen;
       });
     }
-    const options = this.#optionsFor(attempt, member);
+    if (state.gate && isModel) member = { ...member, runnable: state.gate.around(member.runnable) };
+    const options = optionsFor(this.given, attempt, member);
     return { member, input: messages ? this.history.asInput(input, messages) : input, options };
   }
 
@@ -205,20 +183,6 @@ export abstract class MemberRequest<Input> {
     if (this.#running.length > 0) this.#running = this.#running.filter(isRunning);
     if (this.#running.push(attempt) > 1) for (const each of this.#running) stateOf(each).gate?.hold();
     return state;
-  }
-
-  #optionsFor(attempt: Attempt, member: Member): Options {
-    const { route } = attempt;
-    let options = withBareId(this.given.options);
-    if (this.#carriesFields) options = permittedIn(options, attempt);
-    if (route.entry.options) options = mergeOptions(options, route.entry.options);
-    // A direct call goes past the member's bindings, so their options must be passed with it.
-    options = member.direct && this.given.isModel ? mergeOptions(member.bound, options) : { ...options };
-    if (!member.direct) options.configurable ??= this.given.configurable;
-    if (options.cache_control && refusesCacheControl(route)) options.cache_control = undefined;
-    options.signal = attempt.signal;
-    options.maxRetries = 0;
-    return options;
   }
 
   #formatFor(route: Route<Member>): JsonFormat | undefined {

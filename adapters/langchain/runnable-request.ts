@@ -6,10 +6,10 @@ import type { Answer, CallRequest, ChunkSource, Route, StreamRequest } from '../
 import { messagesIn, messagesInPrompt } from './history/view.ts';
 import { holdingTokens, TokenWatch } from './inner-models.ts';
 import { hasOutput, noteGeneration } from './progress.ts';
-import { type Attempt, type Call, MemberRequest, type Prepared } from './request.ts';
+import { type Attempt, MemberRequest, type Prepared } from './request.ts';
 import { stateOf } from './state.ts';
 import { handlersOf, showsTokens } from './tracing.ts';
-import type { Member } from './types.ts';
+import type { Call, Member } from './types.ts';
 import { answerIn, forAccept } from './whole-answers.ts';
 
 export async function* once<Value>(value: Value): AsyncGenerator<Value> {
@@ -152,7 +152,7 @@ async function* parsedPieces(
   yield* pieces;
   if (!signs.output && (signs.finish ?? 'stop') === 'stop')
     throw new FallchainError(
-      'INVALID_OUTPUT' as never,
+      'INVALID_OUTPUT',
       `${route.name} gave an answer that does not follow the schema.`,
     );
 }

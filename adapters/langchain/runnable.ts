@@ -2,15 +2,14 @@ import { CallbackManager, type CallbackManagerForChainRun } from '@langchain/cor
 import { AIMessage, AIMessageChunk, type BaseMessage } from '@langchain/core/messages';
 import { ensureConfig, patchConfig, Runnable, type RunnableConfig } from '@langchain/core/runnables';
 import { attemptsOf } from '../../src/index.ts';
-import { attachAttempts, type Served, StreamWalk, walkCall } from '../../src/internal.ts';
+import { attachAttempts, attachServed, type Served, StreamWalk, walkCall } from '../../src/internal.ts';
 import { stampResponseId } from './history/stamps.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
 import { copyWith } from './overlay.ts';
 import { metadataOf } from './request.ts';
 import { InvokeRequest, once, type RunnableCall, TransformRequest } from './runnable-request.ts';
 import { stateOf } from './state.ts';
-import type { Member, MemberChain, Options } from './types.ts';
-import type { Variant } from './variants.ts';
+import type { Member, MemberChain, Options, Variant } from './types.ts';
 
 /** The chain behind each wrapper, for a child to inherit. */
 export const chainsOfWrappers = new WeakMap<object, MemberChain>();
@@ -39,7 +38,7 @@ function marker<Output>(served: Served<Member>): (output: unknown) => Output {
     if (isAnswer(output)) marked = stamped(output, served, messages++ === 0);
     else if (holdsAnswer(output))
       marked = copyWith(output, { raw: stamped(output.raw, served, messages++ === 0) });
-    attachAttempts(marked, served.attempts);
+    attachServed(marked, served);
     return marked as Output;
   };
 }

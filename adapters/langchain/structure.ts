@@ -1,6 +1,6 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Runnable, RunnableBinding, RunnableSequence } from '@langchain/core/runnables';
-import { asConfigurable, defaultOptionsOf } from './internals.ts';
+import { asConfigurable, defaultOptionsOf, viewingBuilt } from './internals.ts';
 import { overlay } from './overlay.ts';
 import type { Options } from './types.ts';
 
@@ -51,6 +51,12 @@ export function mapModels(runnable: Runnable, replace: (model: BaseChatModel) =>
   const [first, ...rest] = after.map(([, part]) => part);
   return overlay(runnable, { first, middle: rest.slice(0, -1), last: rest.at(-1) });
 }
+
+/** The same, also for the models that one from `initChatModel` builds later. */
+export const mapBuiltModels = (runnable: Runnable, view: (model: BaseChatModel) => BaseChatModel): Runnable =>
+  mapModels(runnable, (model) =>
+    asConfigurable(model) ? viewingBuilt(model, (built) => mapBuiltModels(built, view)) : view(model),
+  );
 
 /** The chat model inside a runnable, if there is exactly one. */
 export function soleModel(runnable: Runnable): BaseChatModel | undefined {

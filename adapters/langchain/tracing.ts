@@ -77,9 +77,8 @@ export function lsParamsOf({ target: { model }, entry }: Route<Member>, options:
 }
 
 /** A run starts under the first route's name, before anyone knows who will answer. */
-export function nameRun(run: OpenRun | undefined, chainId: string, route: Route<Member>): void {
-  if (!run?.runId) return;
-  const { ls_stop, ...params } = lsParamsOf(route, route.target.bound);
+export function nameRun(run: OpenRun, chainId: string, route: Route<Member>, isFirst: boolean): void {
+  const { ls_stop, ...params } = isFirst ? { ls_stop: undefined } : lsParamsOf(route, route.target.bound);
   const named = { ...params, fallchain_chain: chainId, fallchain_route: route.name };
   for (const metadata of metadataOfRun(run)) if (metadata) Object.assign(metadata, named);
 }

@@ -1,7 +1,8 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import type { BaseMessage } from '@langchain/core/messages';
 import type { Runnable, RunnableConfig } from '@langchain/core/runnables';
 import type { AttemptRecord } from '../../src/index.ts';
-import type { Chain, Controls } from '../../src/internal.ts';
+import type { Chain, Controls, Route } from '../../src/internal.ts';
 import type { JsonFormat } from './json-format.ts';
 
 /** A call's options: LangChain's config keys beside each integration's own. */
@@ -30,6 +31,26 @@ export interface Member {
 }
 
 export type MemberChain = Chain<Member>;
+
+/** What a wrapper calls for a route: its member with tools or a schema bound, or why it can have none. */
+export interface Variant {
+  (route: Route<Member>): Member | string;
+  /** The tools and options that the caller bound to the whole chain. */
+  readonly bound?: Options | undefined;
+}
+
+/** One call, as its caller made it. */
+export interface Call<Input> {
+  readonly chain: MemberChain;
+  readonly variant: Variant;
+  readonly input: Input;
+  /** The messages in the input, if it has any that can be seen. */
+  readonly messages: readonly BaseMessage[];
+  readonly options: Options;
+  readonly configurable: Options['configurable'];
+  /** The members are chat models, alone or with a schema, and not runnables that may do anything. */
+  readonly isModel: boolean;
+}
 
 /** What a message carries under `response_metadata.fallchain`. */
 export interface FallchainMetadata {

@@ -4,14 +4,7 @@ import type { Runnable } from '@langchain/core/runnables';
 import type { Route } from '../../src/internal.ts';
 import { memberOf } from './member.ts';
 import { isChatModel, mapModels } from './structure.ts';
-import type { Member, Options } from './types.ts';
-
-/** What a wrapper calls for a route: its member with tools or a schema bound, or why it can have none. */
-export interface Variant {
-  (route: Route<Member>): Member | string;
-  /** The tools and options that the caller bound to the whole chain. */
-  readonly bound?: Options | undefined;
-}
+import type { Member, Options, Variant } from './types.ts';
 
 export const asGiven: Variant = (route) => route.target;
 

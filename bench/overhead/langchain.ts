@@ -4,6 +4,9 @@ import { ChatGenerationChunk } from '@langchain/core/outputs';
 import { fallbackChains, withFallbacks } from 'fallchain/langchain';
 import { drain, roleAt, slottedFallbacks, times } from './shapes.ts';
 
+/** The kinds of model other than chat. */
+export const KINDS = ['embedding'];
+
 export class InstantChatModel extends BaseChatModel {
   constructor(model, chunks) {
     super({});
@@ -27,7 +30,21 @@ export class InstantChatModel extends BaseChatModel {
   }
 }
 
-export function subjects({ chunks, messages, chainLength }) {
+const vectors = times(100, () => times(1536, Math.random));
+
+function embeddingSubjects() {
+  const [model, backup] = times(2, () => ({
+    model: 'instant',
+    embedQuery: async () => vectors[0],
+    embedDocuments: async () => vectors,
+  }));
+  const texts = times(100, String);
+  const calling = (subject) => () => subject.embedDocuments(texts);
+  return { bare: calling(model), fallchain: calling(withFallbacks(model, [backup])) };
+}
+
+export function subjects({ kind, chunks, messages, chainLength }) {
+  if (kind === 'embedding') return embeddingSubjects();
   const instant = (name) => new InstantChatModel(name, chunks);
   const [model, ...backups] = times(chainLength, (index) => instant(`model-${index}`));
   const history = times(messages, (index) => {

@@ -4,7 +4,7 @@ import { RunCollectorCallbackHandler } from '@langchain/core/tracers/run_collect
 import { FakeListChatModel } from '@langchain/core/utils/testing';
 import { attemptsOf, createFallbacks } from 'fallchain';
 import { fallbackChains, withFallbacks } from 'fallchain/langchain';
-import { answer, badKey, httpError, overloaded } from 'fallchain/testing';
+import { answer, badKey, contentFilter, httpError, overloaded } from 'fallchain/testing';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -21,7 +21,7 @@ test.each(Object.entries(CALLS))('%s says once who answered', async (_name, call
     stamp: expect.any(String),
     attempts: [
       { route: 'openai/A', code: 'SERVER', status: 503, durationMs: expect.any(Number) },
-      { route: 'anthropic/B', durationMs: expect.any(Number) },
+      { route: 'anthropic/B', durationMs: expect.any(Number), usage: { inputTokens: 7, outputTokens: 3 } },
     ],
   });
   expect(attemptsOf(message)).toEqual(message.response_metadata.fallchain.attempts);
@@ -71,7 +71,7 @@ test.each(['invoke', 'stream'])(
 test('each input of a batch walks alone', async () => {
   mock.script({
     A: ({ rawBody }) =>
-      rawBody.includes('fine') ? answer() : httpError(rawBody.includes('bad') ? 400 : 503),
+      rawBody.includes('fine') ? answer() : rawBody.includes('bad') ? contentFilter() : httpError(503),
   });
   const results = await chain().batch(['fine', 'unlucky', 'bad'], {}, { returnExceptions: true });
   expect(results.map((result) => result.text ?? result.status)).toEqual([

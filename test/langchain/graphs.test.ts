@@ -38,12 +38,12 @@ const MEMBERS = {
   'chat models': (build, name) => build(name),
   'models with callbacks': (build, name) => build(name, { callbacks: [{}] }),
   'models that always stream': (build, name) => build(name, { streaming: true }),
-  'nested chains': (build, name) => withFallbacks(build(name), [], quiet),
+  'nested chains': (build, name) => withFallbacks(build(name), [], { resume: false, ...quiet }),
   pipelines: (build, name) => prompt.pipe(build(name)).pipe(new StringOutputParser()),
 };
 
 describe.each(Object.entries(READERS))('%s', (_reader, readFrom) => {
-  describe.each(Object.entries(MEMBERS))('over %s', (_members, member) => {
+  describe.each(Object.entries(MEMBERS))('over %s', (members, member) => {
     const run = (options = {}) =>
       readFrom(calling(withFallbacks(member(gpt, 'A'), [member(claude, 'B')], { ...quiet, ...options })));
 
@@ -56,10 +56,16 @@ describe.each(Object.entries(READERS))('%s', (_reader, readFrom) => {
       expect(await run()).toEqual({ text: 'Answer from B.' });
     });
 
-    test.each([cut('text'), endEarly('text')])('$type after text surfaces, unspliced', async (step) => {
+    test.each([cut('text'), endEarly('text')])('$type after text surfaces if resume is off', async (step) => {
       mock.script({ A: step });
-      expect(await run()).toEqual({ text: 'Answ', error: expect.any(Error) });
-      expect(called()).toEqual(['A']);
+      expect(await run({ resume: false })).toEqual({ text: 'Answ', error: expect.any(Error) });
+      expect(called()).not.toContain('B');
+    });
+
+    test('a break after text is mended, but for a pipeline', async () => {
+      mock.script({ A: [endEarly('text'), badKey()] });
+      const broken = { text: 'Answ', error: expect.any(Error) };
+      expect(await run()).toEqual(members === 'pipelines' ? broken : { text: 'Answer from B.' });
     });
 
     test('commit: complete shows only the whole answer', async () => {

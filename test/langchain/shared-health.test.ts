@@ -13,7 +13,7 @@ import { createFallbacks } from 'fallchain';
 import { fallbackChains as aiSdkChains, fallbackMiddleware } from 'fallchain/ai-sdk';
 import { fallbackChains, withFallbacks } from 'fallchain/langchain';
 import { fallbackClient } from 'fallchain/openai';
-import { badKey } from 'fallchain/testing';
+import { httpError } from 'fallchain/testing';
 import { initChatModel } from 'langchain';
 import OpenAI from 'openai';
 import { beforeEach, expect, test, vi } from 'vitest';
@@ -22,7 +22,7 @@ import { called, gpt, mock, quiet, weather } from './support.ts';
 beforeEach(() => {
   for (const name of ['OPENAI', 'ANTHROPIC', 'DEEPSEEK', 'MISTRAL'])
     vi.stubEnv(`${name}_API_KEY`, `key-${name}`);
-  mock.script({ A: badKey() });
+  mock.script({ A: httpError(401) });
 });
 
 const HOSTS = {

@@ -8,12 +8,15 @@ import { z } from 'zod';
 export const mock = createMockProvider();
 export const quiet = { logger: {} };
 
-// The mock stands in for the global `fetch`, so that no request can leave the process.
+// The mock stands in for the global `fetch`, so that no request can leave the process. It is set here too, since
+// the hooks below reach only the first file of a run without isolation.
+globalThis.fetch = mock.fetch;
 beforeEach(() => {
   mock.clear();
   vi.stubGlobal('fetch', mock.fetch);
   for (const name of Object.keys(process.env)) {
-    if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN)_/.test(name)) vi.stubEnv(name, undefined);
+    if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|AWS|BEDROCK|AZURE|GOOGLE|GROQ|OLLAMA)_/.test(name))
+      vi.stubEnv(name, undefined);
   }
 });
 afterEach(() => {

@@ -15,8 +15,7 @@ import {
   type Turn,
 } from '../../../src/internal.ts';
 import { hasGoogleConnection } from '../internals.ts';
-import type { Member, Options } from '../types.ts';
-import type { Variant } from '../variants.ts';
+import type { Member, Options, Variant } from '../types.ts';
 import { soleSummaryIn } from './blocks.ts';
 import { clientOf } from './client.ts';
 import { shapes, stampOf, turnOf, vertexShapes } from './messages.ts';
