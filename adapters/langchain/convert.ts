@@ -1,23 +1,28 @@
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
-import { type AIMessage, AIMessageChunk, type BaseMessage } from '@langchain/core/messages';
+import {
+  type AIMessage,
+  AIMessageChunk,
+  type AIMessageChunkFields,
+  type BaseMessage,
+} from '@langchain/core/messages';
 import { ChatGenerationChunk } from '@langchain/core/outputs';
+
+/** All of a message but its tool calls. */
+export function fieldsOf(message: BaseMessage): AIMessageChunkFields {
+  const { id, name, content, additional_kwargs, response_metadata, usage_metadata } = message as AIMessage;
+  return { id, name, content, additional_kwargs, response_metadata, usage_metadata };
+}
 
 /** A member that cannot stream gives a whole message, which a stream must carry as one chunk. */
 function asMessageChunk(message: BaseMessage): AIMessageChunk {
   if ('concat' in message) return message as AIMessageChunk;
-  const { id, name, content, additional_kwargs, response_metadata, usage_metadata, ...rest } =
-    message as AIMessage;
+  const { tool_calls = [], invalid_tool_calls = [] } = message as AIMessage;
   const calls = [
-    ...(rest.tool_calls ?? []).map((call) => ({ ...call, args: JSON.stringify(call.args) })),
-    ...(rest.invalid_tool_calls ?? []),
+    ...tool_calls.map((call) => ({ ...call, args: JSON.stringify(call.args) })),
+    ...invalid_tool_calls,
   ];
   return new AIMessageChunk({
-    id,
-    name,
-    content,
-    additional_kwargs,
-    response_metadata,
-    usage_metadata,
+    ...fieldsOf(message),
     tool_call_chunks: calls.map((call, index) => ({ ...call, index, type: 'tool_call_chunk' })),
   });
 }

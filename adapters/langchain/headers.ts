@@ -1,5 +1,5 @@
 import type { AttemptContext } from '../../src/internal.ts';
-import { isSecretName, needsBodyCredentials } from '../openai/body-credentials.ts';
+import { isSecretName, needsBodyCredentials } from '../body-credentials.ts';
 import type { Options } from './types.ts';
 
 type Fields = Record<string, unknown>;

@@ -6,6 +6,7 @@ import {
 } from '@langchain/core/messages';
 import { ChatGenerationChunk } from '@langchain/core/outputs';
 import type { AttemptContext } from '../../src/internal.ts';
+import { fieldsOf } from './convert.ts';
 import { type Block, blocksOf, isReasoning, isText } from './history/blocks.ts';
 import { stateOf, type TokenUsage } from './state.ts';
 import { textIn, textOfBlock } from './whole-answers.ts';
@@ -23,18 +24,8 @@ function copyOf(
   changes: object,
   info = chunk.generationInfo,
 ): ChatGenerationChunk {
-  const { id, name, content, additional_kwargs, response_metadata, usage_metadata, tool_call_chunks } =
-    chunk.message as AIMessageChunk;
-  const fields = {
-    id,
-    name,
-    content,
-    additional_kwargs,
-    response_metadata,
-    usage_metadata,
-    tool_call_chunks,
-  };
-  const message = new AIMessageChunk({ ...fields, ...changes });
+  const { tool_call_chunks } = chunk.message as AIMessageChunk;
+  const message = new AIMessageChunk({ ...fieldsOf(chunk.message), tool_call_chunks, ...changes });
   return new ChatGenerationChunk({ text: textIn(message), message, generationInfo: info });
 }
 
