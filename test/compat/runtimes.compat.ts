@@ -48,6 +48,18 @@ describe.for(RUNTIMES)('%s', (runtime) => {
     await expectHedgeAndFailover(mock, () => server.post('Hello'));
   });
 
+  test('a primary that is slower than its backup wins its place back, though its probes outlive their requests', async () => {
+    await using mock = await prepareSnippet('ts');
+    await using server = await serve(runtime, project, 'snippet.ts', mock.env);
+    mock.script({ 'gpt-5': overloaded() });
+    for (let call = 0; call < 8; call++) await server.post(`Question ${call}`);
+    expect(mock.count('gpt-5')).toBeLessThan(8);
+    mock.script({ 'gpt-5': answer({ delayMs: 600 }) });
+    await expect
+      .poll(() => server.post('Hello'), { interval: 300, timeout: 25_000 })
+      .toBe('Answer from gpt-5.');
+  });
+
   describe.for(['ai-sdk', 'langchain', 'openai'])('%s', (host) => {
     testScenarios(async (calls) => {
       const entry = `import { outcomeOf } from './calls.ts';
