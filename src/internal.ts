@@ -17,15 +17,15 @@ export {
 } from './delegation/subagent-tool.ts';
 export { inlineFallbacks } from './fallbacks.ts';
 export * from './history/index.ts';
-export { attachAttempts, attachServed } from './walk/attempts-of.ts';
 export {
   type Credentials,
   findCredentials,
   isCredential,
   withoutCredentials,
-} from './walk/credentials.ts';
-export { isCredentialHeader, isShareable } from './walk/headers.ts';
-export { assertHoldable } from './walk/hold-back.ts';
+} from './routing/credentials.ts';
+export { isCredentialHeader, isShareable } from './routing/headers.ts';
+export { assertHoldable } from './stream/hold-back.ts';
+export { StreamWalk } from './stream/stream-walk.ts';
+export { attachAttempts, attachServed } from './walk/attempts-of.ts';
 export { walkCall } from './walk/plain-call.ts';
 export type * from './walk/request.ts';
-export { StreamWalk } from './walk/stream-walk.ts';

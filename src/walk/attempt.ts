@@ -8,6 +8,7 @@ import { callHook } from '../logger.ts';
 import type { Demand, Latency } from '../memory/latency.ts';
 import type { Lease } from '../memory/lease.ts';
 import type { Waiter } from '../memory/silence.ts';
+import { permittedFields } from '../routing/headers.ts';
 import type { AttemptPlan } from './attempt-plan.ts';
 import type { Call } from './call.ts';
 import type { Adjustments, AnswerProgress, AttemptContext, ChunkSource, Continuation } from './request.ts';
@@ -94,7 +95,7 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
   }
 
   get sharesOrigin(): boolean {
-    return this.#call.router.sharesOrigin(this.route);
+    return this.#call.router.origins.sharesOrigin(this.route);
   }
 
   get waitedMs(): number {
@@ -107,7 +108,7 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
   }
 
   permitted<Value>(fields: Readonly<Record<string, Value>>): Readonly<Record<string, Value>> {
-    return this.#call.permitted(fields, this);
+    return permittedFields(fields, this, this.#call);
   }
 
   /** Starts the host's work, inside the attempt's span if there is one. */

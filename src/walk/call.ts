@@ -1,8 +1,6 @@
 import type { Chain } from '../chains/chain.ts';
 import type { Route } from '../chains/route.ts';
 import { assertDispatchable, describeCandidates } from '../chains/route-list.ts';
-import { diagnoseError } from '../classify/index.ts';
-import { type Diagnosis, FAILURE_CODES } from '../classify/types.ts';
 import type { Clock, Timer } from '../clock.ts';
 import type { Policy } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
@@ -12,21 +10,19 @@ import { callHook } from '../logger.ts';
 import { HedgeBudget } from '../memory/hedge-budget.ts';
 import type { Demand } from '../memory/latency.ts';
 import type { RouteMemory } from '../memory/route-memory.ts';
+import { type Choice, Router } from '../routing/router.ts';
 import { Attempt, type AttemptOwner } from './attempt.ts';
 import type { AttemptPlan } from './attempt-plan.ts';
 import { attachAttempts } from './attempts-of.ts';
-import { isCredential } from './credentials.ts';
 import { isTrigger, type Situation } from './decide.ts';
 import type { Failure } from './failure.ts';
-import { isShareable } from './headers.ts';
 import { promptSize } from './prompt.ts';
 import type { WalkRequest } from './request.ts';
-import { type Choice, Router } from './router.ts';
 import { settleAbandoned, settleCancelled } from './settle.ts';
 
 export interface StopListener {
-  /** `isDeadline`: the reason is our own error, so nobody should wait for the host's. */
-  onStop(reason: unknown, isDeadline: boolean): void;
+  /** `isOurs`: the reason is our own error, so nobody should wait for the host's. */
+  onStop(reason: unknown, isOurs: boolean): void;
 }
 
 /** What all the attempts of one call share: its request, policy and records, and its end. */
@@ -161,12 +157,12 @@ export class Call<Target> {
   }
 
   /** The caller has aborted or stopped reading, or the deadline has passed. */
-  stop(reason: unknown, isDeadline = false): void {
+  stop(reason: unknown, isOurs = false): void {
     if (this.stopped) return;
     this.stopped = { reason };
     for (const attempt of [...this.#open])
       if (attempt.plan.role !== 'probe') settleAbandoned(this, attempt, reason);
-    for (const listener of this.stopListeners) listener.onStop(reason, isDeadline);
+    for (const listener of this.stopListeners) listener.onStop(reason, isOurs);
     this.end();
   }
 
@@ -208,18 +204,6 @@ export class Call<Target> {
     });
   }
 
-  failureOf(error: unknown, { route }: Attempt<Target>): Failure {
-    const { request, chain } = this;
-    const { classify } = chain.fallbacks.options;
-    const read: Diagnosis = request.diagnose?.(error) ?? diagnoseError(error);
-    const code = classify && callHook(() => classify(error, route.name));
-    if (!code || !FAILURE_CODES.includes(code)) return { error, diagnosis: read };
-    // The user's word is a clear signal, and what we read beside another code no longer applies.
-    const { status, rawCodes, retryAfterMs } = read;
-    const rest = code === read.code ? read : { status, rawCodes, retryAfterMs };
-    return { error, diagnosis: { ...rest, code, certain: true, endsWalk: true, switches: undefined } };
-  }
-
   situationOf({ plan, signs, route }: Attempt<Target>, isAlone: boolean): Situation<Target> {
     const { policy, request, router, clock } = this;
     const isFirstEntry = router.isFirstEntry(route);
@@ -247,23 +231,6 @@ export class Call<Target> {
     this.#promptSize ??= callHook(() => promptSize(request.prompt)) ?? 0;
     const asksForReasoning = effort !== undefined && effort !== 'none' && effort !== 'off';
     return { size: this.#promptSize, asksForReasoning, hasTools: request.hasTools === true };
-  }
-
-  permitted<Value>(
-    fields: Readonly<Record<string, Value>>,
-    attempt: Attempt<Target>,
-  ): Readonly<Record<string, Value>> {
-    const { sharesOrigin, sendsCredentials, route } = attempt;
-    if (sharesOrigin && (sendsCredentials || !this.request.credentials)) return fields;
-    const isPermitted = (name: string): boolean =>
-      isCredential(name) ? sendsCredentials : sharesOrigin || isShareable(name, this.policy.sharedHeaders);
-    const withheld = Object.keys(fields).filter((name) => !isPermitted(name));
-    if (withheld.length === 0) return fields;
-    const names = this.memory.newlyWithheld(
-      withheld.filter((name) => fields[name] != null && !isCredential(name)),
-    );
-    if (names.length > 0) this.emit({ type: 'withheld', route: route.name, names });
-    return Object.fromEntries(Object.entries(fields).filter(([name]) => isPermitted(name)));
   }
 
   #expire(): void {

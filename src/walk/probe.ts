@@ -5,7 +5,7 @@ import type { BenchProgress } from '../memory/route-state.ts';
 import type { Attempt, AttemptOwner } from './attempt.ts';
 import type { AttemptPlan } from './attempt-plan.ts';
 import type { Call, StopListener } from './call.ts';
-import type { Failure } from './failure.ts';
+import { type Failure, readFailure } from './failure.ts';
 import { settleAnswered, settleCancelled, settleFailed } from './settle.ts';
 
 /** A route that has answered only late for this long has become slower for good. */
@@ -73,7 +73,7 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
     const attempt = this.#attempt;
     attempt.run(serve).then(
       ({ failure }) => (failure ? this.#fail(failure) : this.#answer()),
-      (error) => attempt.ended || this.#fail(this.#call.failureOf(error, attempt)),
+      (error) => attempt.ended || this.#fail(readFailure(error, attempt.route, this.#call)),
     );
   }
 
@@ -90,7 +90,7 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   }
 
   onTimeLimit(attempt: Attempt<Target>, error: FallchainError): void {
-    this.#fail(this.#call.failureOf(error, attempt));
+    this.#fail(readFailure(error, attempt.route, this.#call));
   }
 
   onStop(): void {

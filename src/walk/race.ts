@@ -1,15 +1,15 @@
 import type { Timer } from '../clock.ts';
 import type { FallchainError } from '../errors.ts';
-import { isTransient } from '../health/bench-time.ts';
+import type { Choice } from '../routing/router.ts';
 import type { Attempt, AttemptOwner } from './attempt.ts';
 import type { AttemptPlan, Resume } from './attempt-plan.ts';
 import type { Call, StopListener } from './call.ts';
 import { decide } from './decide.ts';
-import { type Failure, failureOf, outcomeOf } from './failure.ts';
+import { type Failure, failureOf, outcomeOf, readFailure } from './failure.ts';
+import { type Loss, Losses } from './losses.ts';
 import { isOut, isOverdue } from './overdue.ts';
 import { Probe, watchOrdinaryProbe } from './probe.ts';
 import type { Repaired } from './repairs.ts';
-import type { Choice } from './router.ts';
 import { noteRateLimits, rememberRepairs, settleCancelled, settleFailed, settleOvertaken } from './settle.ts';
 
 /** What an attempt gave. With a `failure` it does not win, but the caller gets it if nothing better comes. */
@@ -21,12 +21,6 @@ export interface Outcome<Target, Value> {
 
 /** Runs one attempt until it has something that the caller could be given. */
 export type Serve<Target, Value> = (attempt: Attempt<Target>) => Promise<Outcome<Target, Value>>;
-
-interface Loss<Target, Value> {
-  readonly order: number;
-  readonly failure: Failure;
-  readonly outcome: Outcome<Target, Value> | undefined;
-}
 
 /**
  * Runs a call's attempts, keeps the first with acceptable output and cancels the rest. The next route starts
@@ -41,11 +35,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
   #resolve!: (outcome: Outcome<Target, Value>) => void;
   #reject!: (error: unknown) => void;
   #isOver = false;
-  /** Only these two can reach the caller, and an error may hold a whole request, so no others are kept. */
-  #firstLoss: Loss<Target, Value> | undefined;
-  #firstTransient: Loss<Target, Value> | undefined;
-  /** A hedge's failure that ends the walk, should the earlier routes fail too. */
-  #finalLoss: Loss<Target, Value> | undefined;
+  #losses: Losses<Outcome<Target, Value>> | undefined;
   #lastResort: Repaired<Target> | undefined;
   #retry: { timer: Timer; plan: AttemptPlan<Target> } | undefined;
   #hedgesPaidFor = 0;
@@ -75,7 +65,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     const call = this.#call;
     const running = this.#running;
     if (attempt.lease.isProbe && call.mayRacePast(attempt)) watchOrdinaryProbe(attempt, call.policy, now);
-    if (attempt !== running.at(-1) || this.#finalLoss || !isOverdue(call, attempt, now)) return;
+    if (attempt !== running.at(-1) || this.#losses?.final || !isOverdue(call, attempt, now)) return;
     if (running.length > 1 && !running.every((other) => isOut(call, other, now))) return;
     const next = call.mayRacePast(attempt) && call.router.nextHedge(now);
     if (!next) return;
@@ -93,8 +83,8 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
   }
 
   /** While an attempt is running, the caller gets the host's own abort error, as on a bare model. */
-  onStop(reason: unknown, isDeadline: boolean): void {
-    if (isDeadline || this.#running.length === 0) this.#throw(reason);
+  onStop(reason: unknown, isOurs: boolean): void {
+    if (isOurs || this.#running.length === 0) this.#throw(reason);
   }
 
   #start({ plan, probes }: Choice<Target>, now: number): void {
@@ -136,7 +126,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     if (!this.#running.includes(attempt)) return;
     call.stopIfControlFlow(error);
     if (call.stopped) this.#throw(error);
-    else this.#failed(attempt, call.failureOf(error, attempt), undefined);
+    else this.#failed(attempt, readFailure(error, attempt.route, call), undefined);
   }
 
   #won(outcome: Outcome<Target, Value>): void {
@@ -185,16 +175,17 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     call.router.ruleOut(route, diagnosis);
     this.#lastResort ??= lastResort;
     const loss = { order: plan.order, failure, outcome };
-    if (decision.action === 'switch') this.#keep(loss);
+    this.#losses ??= new Losses();
+    if (decision.action === 'switch') this.#losses.add(loss);
     else {
-      this.#finalLoss = loss;
+      this.#losses.final = loss;
       for (const later of this.#running.splice(position)) settleCancelled(call, later);
     }
-    if (position === 0) this.#leave(attempt, failure);
+    if (position === 0) this.#leave(attempt, failure, this.#losses);
   }
 
   /** The earliest attempt has failed, so the call moves on or ends. */
-  #leave(from: Attempt<Target>, failure: Failure): void {
+  #leave(from: Attempt<Target>, failure: Failure, losses: Losses<Outcome<Target, Value>>): void {
     const call = this.#call;
     const [hedge] = this.#running;
     if (hedge) {
@@ -202,8 +193,8 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
       call.emitSwitch(from.route, hedge.plan, failure);
       return;
     }
-    if (this.#finalLoss) {
-      this.#surface(this.#finalLoss);
+    if (losses.final) {
+      this.#surface(losses.final);
       return;
     }
     const now = call.clock.now();
@@ -218,22 +209,8 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
       this.#repair(repair, { ...repair.plan, lease, order });
     } else {
       call.emit({ type: 'exhausted', attempts: call.attempts, candidates: call.router.listCandidates() });
-      const first = this.#firstLoss as Loss<Target, Value>;
-      // A transient error is the one that a retry could cure, so a dead backup's 401 must not mask it. A bad
-      // answer from the first route is what the bare model would have given.
-      this.#surface(
-        first.outcome && first.failure.diagnosis.code === 'INVALID_OUTPUT'
-          ? first
-          : (this.#firstTransient ?? first),
-      );
+      this.#surface(losses.toSurface());
     }
-  }
-
-  #keep(loss: Loss<Target, Value>): void {
-    const isBefore = (other: Loss<Target, Value> | undefined): boolean => !other || loss.order < other.order;
-    if (isBefore(this.#firstLoss)) this.#firstLoss = loss;
-    if (isTransient(loss.failure.diagnosis.code) && isBefore(this.#firstTransient))
-      this.#firstTransient = loss;
   }
 
   #repair({ description }: Repaired<Target>, plan: AttemptPlan<Target>): void {
@@ -258,7 +235,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     this.#call.hedgeBudget.refund();
   }
 
-  #surface({ failure, outcome }: Loss<Target, Value>): void {
+  #surface({ failure, outcome }: Loss<Outcome<Target, Value>>): void {
     if (outcome) this.#give(outcome);
     else this.#throw(failure.error);
   }
@@ -276,7 +253,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     if (this.#isOver) return false;
     this.#isOver = true;
     while (this.#running.length > 0) settleCancelled(this.#call, this.#running.pop() as Attempt<Target>);
-    this.#firstLoss = this.#firstTransient = this.#finalLoss = undefined;
+    this.#losses = undefined;
     if (this.#retry) {
       this.#call.clock.clearTimer(this.#retry.timer);
       this.#retry.plan.lease.release();

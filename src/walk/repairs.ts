@@ -1,6 +1,8 @@
+import type { Route } from '../chains/route.ts';
 import type { Control, Diagnosis } from '../classify/types.ts';
 import type { HistoryPlanner } from '../history/planner.ts';
-import type { AttemptPlan } from './attempt-plan.ts';
+import type { LearnedLimits } from '../memory/learned-limits.ts';
+import type { AttemptPlan, Resume } from './attempt-plan.ts';
 import type { Failure } from './failure.ts';
 import type { Adjustments, Controls, WalkRequest } from './request.ts';
 
@@ -111,4 +113,21 @@ export function repairHistory<Target>(
       unproven: [...plan.unproven, repair.lesson],
     },
   };
+}
+
+/** The changes that a route is known to need, and an output limit that leaves out what is already spent. */
+export function adjustmentsFor<Target>(
+  route: Route<Target>,
+  limits: LearnedLimits | undefined,
+  resume: Resume | undefined,
+  { request, callKind }: { request: WalkRequest<Target, never, never>; callKind: string },
+  now: number,
+): Adjustments | undefined {
+  if (!limits && !resume && route.maxOutputTokens === undefined) return undefined;
+  const wanted = request.controls?.(route) ?? {};
+  const known = limits?.adjustmentsFor(wanted, callKind, now);
+  if (wanted.maxTokens === undefined) return known;
+  const left = Math.max(wanted.maxTokens - (resume?.tokensUsed ?? 0), 1);
+  const maxTokens = Math.min(left, known?.maxTokens ?? Infinity, route.maxOutputTokens ?? Infinity);
+  return maxTokens < wanted.maxTokens ? { ...known, maxTokens } : known;
 }

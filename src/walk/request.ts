@@ -3,7 +3,7 @@ import type { Diagnosis, MaxTokensField } from '../classify/types.ts';
 import type { Policy } from '../config/types.ts';
 import type { AttemptRecord, ModelKind, TokenUsage } from '../events.ts';
 import type { AttemptHistory, HistoryView } from '../history/view.ts';
-import type { Credentials } from './credentials.ts';
+import type { Credentials } from '../routing/credentials.ts';
 
 /** The repairable settings that a request would send to a route. */
 export interface Controls {

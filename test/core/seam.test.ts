@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { continuationOf, Seam } from '../../src/walk/seam.ts';
+import { continuationOf, Seam } from '../../src/stream/seam.ts';
 
 const quoteOf = (delivered) =>
   /<resume>(.*)<\/resume>$/s.exec(continuationOf(delivered)?.instruction ?? '')?.[1] ?? '';

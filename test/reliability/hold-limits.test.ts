@@ -3,7 +3,7 @@ import { MockLanguageModelV4 } from 'ai/test';
 import { fallbackMiddleware } from 'fallchain/ai-sdk';
 import { expect, test } from 'vitest';
 import { instantModel } from '../../bench/overhead/ai-sdk.ts';
-import { MAX_BOOKKEEPING_CHUNKS, MAX_HELD_CHUNKS } from '../../src/walk/hold-back.ts';
+import { MAX_BOOKKEEPING_CHUNKS, MAX_HELD_CHUNKS } from '../../src/stream/hold-back.ts';
 
 async function meetEndlessStream(delta, options) {
   const source = { sent: 0, cancelled: false };

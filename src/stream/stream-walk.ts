@@ -1,6 +1,7 @@
 import type { Chain } from '../chains/chain.ts';
-import { type Reader, Relay, type Sink } from './relay.ts';
-import type { Served, StreamRequest } from './request.ts';
+import type { Served, StreamRequest } from '../walk/request.ts';
+import type { Reader, Sink } from './chunk-queue.ts';
+import { Relay } from './relay.ts';
 
 type Step<Chunk> = IteratorResult<Chunk, undefined>;
 

@@ -1,4 +1,4 @@
-import type { Continuation } from './request.ts';
+import type { Continuation } from '../walk/request.ts';
 
 const LONGEST_QUOTE = 80;
 /** With a shorter quotation, text that merely goes on could pass for it once a space is ignored. */

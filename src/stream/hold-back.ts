@@ -1,10 +1,10 @@
 import { FallchainError } from '../errors.ts';
-import { findBadAnswer, findEmptyAnswer } from './answer-checks.ts';
-import type { Attempt } from './attempt.ts';
-import type { Call } from './call.ts';
-import { type Failure, failureOf } from './failure.ts';
-import type { Outcome } from './race.ts';
-import type { ChunkSource, StreamRequest } from './request.ts';
+import { findBadAnswer, findEmptyAnswer } from '../walk/answer-checks.ts';
+import type { Attempt } from '../walk/attempt.ts';
+import type { Call } from '../walk/call.ts';
+import { type Failure, failureOf } from '../walk/failure.ts';
+import type { Outcome } from '../walk/race.ts';
+import type { ChunkSource, StreamRequest } from '../walk/request.ts';
 import type { Seam } from './seam.ts';
 
 /** The most chunks held back from one attempt: before its first output, and in all under `commit: complete`. */

@@ -7,12 +7,12 @@ import { HistoryPlanner } from '../history/planner.ts';
 import { Lease } from '../memory/lease.ts';
 import { boundedScope } from '../memory/route-memory.ts';
 import type { RouteStats } from '../memory/route-state.ts';
-import type { AttemptPlan, Resume } from './attempt-plan.ts';
-import type { Call } from './call.ts';
-import { credentialOwner } from './credentials.ts';
+import type { AttemptPlan, Resume } from '../walk/attempt-plan.ts';
+import type { Call } from '../walk/call.ts';
+import { adjustmentsFor } from '../walk/repairs.ts';
+import { Origins } from './origins.ts';
 import { type Candidate, lastResorts, type PlanInput, plan } from './plan.ts';
 import { addLoad } from './pool.ts';
-import type { Adjustments } from './request.ts';
 
 const NONE: readonly never[] = [];
 const MOST_PROBES = 2;
@@ -29,6 +29,7 @@ export interface Choice<Target> {
 export class Router<Target> implements PlanInput<Target> {
   readonly routes: readonly Route<Target>[];
   readonly affinity: string | undefined;
+  readonly origins: Origins<Target>;
   readonly history: HistoryPlanner<Target> | undefined;
   /** The benched and drained routes that the latest pick went past. */
   passed: readonly Candidate<Target>[] | undefined;
@@ -36,9 +37,7 @@ export class Router<Target> implements PlanInput<Target> {
   ruledOut: Map<Route<Target>, string> | undefined;
   readonly #call: Call<Target>;
   readonly #list: RouteList<Target>;
-  readonly #firstEntry: Route<Target>;
   readonly #scope: string;
-  readonly #ownsCredentials: ((route: Route<Target>) => boolean) | undefined;
   #started = 0;
   #overtaken: readonly Route<Target>[] = NONE;
   #windowTooSmall = 0;
@@ -53,13 +52,12 @@ export class Router<Target> implements PlanInput<Target> {
     this.affinity = request.affinity === undefined ? undefined : String(request.affinity);
     // The declared one, not a time slot's: whose an unstamped turn or a header is must not change with the hour.
     const declared = timeSlots.length > 0 ? chain.binder.routeList(entries).routes[0] : undefined;
-    this.#firstEntry = declared ?? (list.routes[0] as Route<Target>);
+    const firstEntry = declared ?? (list.routes[0] as Route<Target>);
     this.#scope = boundedScope(
       String(request.scope ?? (typeof scope === 'function' ? scope() : scope) ?? ''),
     );
-    this.#ownsCredentials = request.credentials && credentialOwner(chain, list.routes, request.credentials);
-    if (request.history && policy.fitHistory)
-      this.history = new HistoryPlanner(request.history, this.#firstEntry);
+    this.origins = new Origins(chain, list.routes, firstEntry, request);
+    if (request.history && policy.fitHistory) this.history = new HistoryPlanner(request.history, firstEntry);
   }
 
   /** The first healthy route left, or a benched one whose probe this call must be; failing that, a last resort. */
@@ -96,7 +94,7 @@ export class Router<Target> implements PlanInput<Target> {
     const isWorthTrying = ({ health: { record } }: Candidate<Target>): boolean =>
       record?.code !== 'RATE_LIMIT' || now >= record.until;
     const next = healthy ?? lastResorts(passed ?? NONE).find(isWorthTrying);
-    return next && this.#mayShareCall(next.route) ? next : undefined;
+    return next && this.origins.mayRace(next.route) ? next : undefined;
   }
 
   hedge(candidate: Candidate<Target>, now: number, resume: Resume | undefined): AttemptPlan<Target> {
@@ -137,18 +135,7 @@ export class Router<Target> implements PlanInput<Target> {
   mayCopyTo(route: Route<Target>): boolean {
     const call = this.#call;
     const isOn = (route.entry.hedgeAfterMs ?? call.policy.hedgeAfterMs) !== false;
-    return isOn && this.#mayShareCall(route) && call.mayDuplicateKind && call.request.idempotent === true;
-  }
-
-  /** Whether the route is at the origin for which the call's own headers were written. */
-  sharesOrigin(route: Route<Target>): boolean {
-    const { chain, request } = this.#call;
-    const provider = request.credentialProvider ?? chain.fallbacks.options.credentialProvider;
-    const owner =
-      chain.inline || provider === undefined
-        ? this.#firstEntry
-        : this.routes.find((other) => this.#ownsCredentials?.(other) ?? other.entry.provider === provider);
-    return route === owner || (route.site !== undefined && route.site === owner?.site);
+    return isOn && this.origins.mayRace(route) && call.mayDuplicateKind && call.request.idempotent === true;
   }
 
   /** Every route, and why it is not being tried. */
@@ -170,7 +157,9 @@ export class Router<Target> implements PlanInput<Target> {
     if (route.contextWindow !== undefined && route.contextWindow <= this.#windowTooSmall)
       return 'context window too small';
     const { request } = this.#call;
-    return request.misfit?.(route, this.sharesOrigin(route)) ?? this.history?.misfit(route, this.routes);
+    return (
+      request.misfit?.(route, this.origins.sharesOrigin(route)) ?? this.history?.misfit(route, this.routes)
+    );
   }
 
   candidate(route: Route<Target>, now: number): Candidate<Target> {
@@ -188,7 +177,7 @@ export class Router<Target> implements PlanInput<Target> {
   }
 
   sendsCredentials(route: Route<Target>): boolean {
-    return this.#ownsCredentials?.(route) ?? false;
+    return this.origins.sendsCredentials(route);
   }
 
   wroteLastTurn(route: Route<Target>): boolean {
@@ -208,11 +197,6 @@ export class Router<Target> implements PlanInput<Target> {
     return this.#plan(now);
   }
 
-  /** A call with a tenant's key runs at once only on routes that use that key. */
-  #mayShareCall(route: Route<Target>): boolean {
-    return !this.#ownsCredentials || this.#ownsCredentials(route) || !this.routes.some(this.#ownsCredentials);
-  }
-
   /** Otherwise the call itself is the probe, as it must be to learn whether a route can finish an answer. */
   #takesCopy(
     { route, state, health: { record } }: Candidate<Target>,
@@ -222,7 +206,9 @@ export class Router<Target> implements PlanInput<Target> {
     const { cutShort, nextOrdinaryProbeAt } = state.benchProgress(now);
     if (!record || record.afterOutput || waitedAsTold(record) || isStale(record, state, now)) return false;
     if (cutShort >= MOST_CUT_SHORT && now >= nextOrdinaryProbeAt) return false;
-    return this.#call.policy.recovery === 'adaptive' && this.mayCopyTo(route) && this.#mayShareCall(serving);
+    return (
+      this.#call.policy.recovery === 'adaptive' && this.mayCopyTo(route) && this.origins.mayRace(serving)
+    );
   }
 
   #lease(
@@ -246,28 +232,17 @@ export class Router<Target> implements PlanInput<Target> {
       role,
       resume,
       sendsCredentials,
-      adjustments: this.#adjustments(candidate, sendsCredentials, resume, now),
+      adjustments: adjustmentsFor(
+        route,
+        (sendsCredentials ? state : state.stats).limits,
+        resume,
+        this.#call,
+        now,
+      ),
       fitting: this.history?.historyFor(route, state.stats.lessons, now),
       repaired: NONE,
       unproven: NONE,
       retries: 0,
     };
-  }
-
-  /** The changes that the route is known to need, and an output limit that leaves out what is already spent. */
-  #adjustments(
-    { route, state }: Candidate<Target>,
-    sendsCredentials: boolean,
-    resume: Resume | undefined,
-    now: number,
-  ): Adjustments | undefined {
-    const { limits } = sendsCredentials ? state : state.stats;
-    if (!limits && !resume && route.maxOutputTokens === undefined) return undefined;
-    const wanted = this.#call.request.controls?.(route) ?? {};
-    const known = limits?.adjustmentsFor(wanted, this.#call.callKind, now);
-    if (wanted.maxTokens === undefined) return known;
-    const left = Math.max(wanted.maxTokens - (resume?.tokensUsed ?? 0), 1);
-    const maxTokens = Math.min(left, known?.maxTokens ?? Infinity, route.maxOutputTokens ?? Infinity);
-    return maxTokens < wanted.maxTokens ? { ...known, maxTokens } : known;
   }
 }

@@ -1,3 +1,7 @@
+import type { Call } from '../walk/call.ts';
+import type { AttemptContext } from '../walk/request.ts';
+import { isCredential } from './credentials.ts';
+
 /** Tracing, idempotency, the user agent, and an API's version and beta flags. None of these is a secret. */
 const HARMLESS =
   /^(?:trace(?:parent|state)|b3|x-b3-(?:traceid|spanid|parentspanid|sampled|flags)|sentry-trace|x-amzn-trace-id|x-cloud-trace-context|uber-trace-id|x-datadog-(?:trace-id|parent-id|sampling-priority)|x-(?:client-)?request-id|x-correlation-id|(?:x-)?idempotency-key|user-agent|accept|content-type|x-stainless-(?:helper-method|helper|poll-helper|custom-poll-interval|retry-count|timeout)|(?:anthropic|openai)-(?:version|beta)|api-version)$/;
@@ -15,3 +19,21 @@ const ANY_KEY = /(?<!idempoten(?:cy|t)|cache|partition|routing|affinity|shard|de
 
 /** Whether a field's name suggests a secret. It is for bodies, where unknown fields cannot simply be dropped. */
 export const isCredentialHeader = (name: string): boolean => SECRET_WORD.test(name) || ANY_KEY.test(name);
+
+/** Those of a call's headers or query parameters that an attempt may send. Withheld names are reported once. */
+export function permittedFields<Target, Value>(
+  fields: Readonly<Record<string, Value>>,
+  { sharesOrigin, sendsCredentials, route }: AttemptContext<Target>,
+  call: Call<Target>,
+): Readonly<Record<string, Value>> {
+  if (sharesOrigin && (sendsCredentials || !call.request.credentials)) return fields;
+  const isPermitted = (name: string): boolean =>
+    isCredential(name) ? sendsCredentials : sharesOrigin || isShareable(name, call.policy.sharedHeaders);
+  const withheld = Object.keys(fields).filter((name) => !isPermitted(name));
+  if (withheld.length === 0) return fields;
+  const names = call.memory.newlyWithheld(
+    withheld.filter((name) => fields[name] != null && !isCredential(name)),
+  );
+  if (names.length > 0) call.emit({ type: 'withheld', route: route.name, names });
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => isPermitted(name)));
+}
