@@ -1,4 +1,5 @@
 import { Badge } from './badge.tsx';
+import { answerInBlankSessions } from './blank-session.ts';
 import { Card } from './card/card.tsx';
 import { Form } from './card/form.tsx';
 import cardStyles from './card.css';
@@ -34,6 +35,7 @@ function guardDraft(store: CardStore): () => void {
 export function apply(ctx: ClientContext): void {
   const store = new CardStore(settingsHostOf(ctx));
   ctx.effect(addStyles);
+  answerInBlankSessions(ctx);
   ctx.effect(() => guardDraft(store));
   ctx.effect(() => ctx.locale.register(LOCALE, { en, zh }));
   onHostChange(ctx, () => void store.refresh());

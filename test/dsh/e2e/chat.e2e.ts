@@ -26,3 +26,12 @@ test('a switch is a row that opens, and /fallbacks follows the picker', async ()
     /^Last answer: mock\/B \(Server error on mock\/A\).*\nChain: none. mock\/C has no fallback/,
   );
 });
+
+test('/fallbacks answers in a blank session, which shows no rows', async () => {
+  const { page } = await open(SETTINGS);
+  await page.getByRole('button', { name: 'New session' }).first().click();
+  await page.getByRole('button', { name: /^Select model.*Auto/ }).waitFor();
+  await send(page, '/fallbacks ');
+  expect(await page.getByText(/^Chain: Auto/).textContent()).toContain('Routes: mock/A -> mock/B');
+  await photograph(page, 'blank');
+});
