@@ -1,22 +1,8 @@
+import { missingProperty } from './required-properties.ts';
+
 // Checks on answers that should be JSON. They are lenient, since the caller's own validator may coerce or mend.
 
-interface Schema {
-  $ref?: string;
-  required?: readonly string[];
-  properties?: Readonly<Record<string, Schema>>;
-  items?: Schema;
-  allOf?: readonly Schema[];
-  anyOf?: readonly Schema[];
-  oneOf?: readonly Schema[];
-  default?: unknown;
-}
-
-/** Below this depth nothing is checked, which also ends a schema that refers to itself. */
-const DEEPEST_CHECK = 24;
 const FENCED = /```\w{0,20}\n([^`]*)```/g;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parsed(text: string): unknown[] {
   try {
@@ -56,58 +42,6 @@ export function jsonValuesIn(text: string): unknown[] {
     ...scan(text).spans.map(([start, end]) => text.slice(start, end)),
   ].flatMap(parsed);
 }
-
-function resolve(pointer: string, root: Schema): Schema | undefined {
-  const [origin, ...path] = pointer.split('/');
-  if (origin !== '#') return undefined;
-  return path.reduce<unknown>((node, key) => (isRecord(node) ? node[key] : undefined), root) as Schema;
-}
-
-/** A property that has a default, or takes any value, passes many validators when it is left out. */
-const mayBeAbsent = (schema: Schema | undefined): boolean =>
-  isRecord(schema) && ('default' in schema || Object.keys(schema).length === 0);
-
-function firstOf<Item>(items: Iterable<Item>, find: (item: Item) => string | undefined): string | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
-}
-
-function missingIn(
-  value: unknown,
-  given: Schema | undefined,
-  root: Schema,
-  depth: number,
-): string | undefined {
-  // A nested value of another type is the validator's to coerce or refuse.
-  if (!isRecord(given) || depth > DEEPEST_CHECK || (depth > 0 && (typeof value !== 'object' || !value)))
-    return undefined;
-  const { $ref, required = [], properties = {}, items, allOf = [], anyOf, oneOf }: Schema = given;
-  const check = (part: unknown, schema: Schema | undefined): string | undefined =>
-    missingIn(part, schema, root, depth + 1);
-  const fields = isRecord(value) ? value : {};
-  const choices = anyOf ?? oneOf ?? [];
-  let unmet: string | undefined;
-  for (const choice of choices) {
-    unmet = check(value, choice);
-    if (unmet === undefined) break;
-  }
-  return (
-    unmet ??
-    firstOf(required, (name) =>
-      Object.hasOwn(fields, name) || mayBeAbsent(properties[name]) ? undefined : name,
-    ) ??
-    firstOf($ref ? [...allOf, resolve($ref, root)] : allOf, (schema) => check(value, schema)) ??
-    firstOf(Object.entries(properties), ([name, schema]) => check(fields[name], schema)) ??
-    firstOf(Array.isArray(value) && items ? value : [], (item) => check(item, items))
-  );
-}
-
-/** The name of a property that the schema requires and the value lacks, at any depth. */
-export const missingProperty = (value: unknown, schema: unknown): string | undefined =>
-  missingIn(value, schema as Schema, schema as Schema, 0);
 
 /** Why no validator could use this text as JSON that follows the schema, if none could. */
 export function jsonDefect(text: string, schema?: unknown): string | undefined {

@@ -1,11 +1,11 @@
-import { FallchainError } from '../../src/index.ts';
-import type {
-  Answer,
-  AttemptContext,
-  ChunkSource,
-  Resumer,
-  Served,
-  StreamRequest,
+import {
+  type Answer,
+  type AttemptContext,
+  allRoutes,
+  type ChunkSource,
+  type Resumer,
+  type Served,
+  type StreamRequest,
 } from '../../src/internal.ts';
 import { answerIn, defectIn } from './answers.ts';
 import { observeError, observeFinish, type StreamState, stateOf } from './observe-part.ts';
@@ -20,8 +20,8 @@ type Attempt = AttemptContext<Member>;
 class PartSource implements ChunkSource<Part> {
   readonly #reader: ReadableStreamDefaultReader<Part>;
 
-  constructor(stream: ReadableStream<Part>) {
-    this.#reader = stream.getReader();
+  constructor(reader: ReadableStreamDefaultReader<Part>) {
+    this.#reader = reader;
   }
 
   next(): ReturnType<ChunkSource<Part>['next']> {
@@ -35,17 +35,32 @@ class PartSource implements ChunkSource<Part> {
 
 export class PartsRequest extends LanguageRequest implements StreamRequest<Member, Chunk> {
   readonly resumer: Resumer<Member, Chunk> = RESUMER;
-  /** The failures that came as parts. It is weak, since an error holds the request's body. */
-  #reported: WeakSet<object> | undefined;
+  #hasOpened = false;
+  /** What the primary's stream threw on the call's first attempt. It is weak, since it holds the request's body. */
+  #primaryBreak: WeakRef<object> | undefined;
 
   async open(attempt: Attempt): Promise<ChunkSource<Chunk>> {
+    const isFirst = !this.#hasOpened;
+    this.#hasOpened = true;
     const { model, sendsFinish } = attempt.route.target;
     const { params, untilOutput } = withRawChunks(this.paramsFor(attempt), attempt.route.target);
     const { stream, request, response } = await model.doStream(params);
     attempt.state = { request, response, untilOutput } satisfies StreamState;
     attempt.signs.expectsFinish = sendsFinish;
     attempt.signs.headers = response?.headers;
-    return new PartSource(stream);
+    const reader = stream.getReader();
+    if (isFirst) reader.closed.catch((error) => this.#noteBreak(attempt, error));
+    return new PartSource(reader);
+  }
+
+  #noteBreak({ route }: Attempt, error: unknown): void {
+    const [primary] = allRoutes(this.chain.binder, this.chain.spec());
+    if (route === primary) this.#primaryBreak = new WeakRef(Object(error));
+  }
+
+  /** Whether the bare model's stream would have thrown this error too. */
+  isBareModelsBreak(error: unknown): boolean {
+    return error !== undefined && this.#primaryBreak?.deref() === error;
   }
 
   observe(part: Chunk, attempt: Attempt): void {
@@ -80,24 +95,11 @@ export class PartsRequest extends LanguageRequest implements StreamRequest<Membe
         observeRaw(part.rawValue, attempt);
         return;
       case 'finish':
+        observeFinish(part, attempt);
+        return;
       case 'error':
-        try {
-          if (part.type === 'finish') observeFinish(part, attempt);
-          else observeError(part.error, attempt);
-        } catch (error) {
-          this.#reported ??= new WeakSet();
-          this.#reported.add(Object(error));
-          throw error;
-        }
+        observeError(part.error, attempt);
     }
-  }
-
-  /** Whether a member's stream threw this failure, or the caller aborted. */
-  brokeStream(error: unknown): boolean {
-    if (this.signal?.aborted) return true;
-    return (
-      error === Object(error) && !FallchainError.isInstance(error) && !this.#reported?.has(error as object)
-    );
   }
 
   isFinal(chunk: Chunk): boolean {

@@ -70,13 +70,15 @@ class WalkSource {
   }
 
   /**
-   * A failure is an error part, which the SDK can retry, and follows with a finish. Only an abort, or a broken
-   * stream after output, breaks this one, as it would the bare model's.
+   * A failure is an error part, which the SDK can retry, and follows with a finish. A stream that throws can end a
+   * server's process, so this one throws only where the bare model's would: on an abort, or on the primary's own
+   * break after output.
    */
   #fail(controller: Controller, error: unknown): void {
     const request = this.#request;
     this.#delivery?.flush();
-    if (this.#delivery ? !request.brokeStream(error) : !request.signal?.aborted) {
+    const throws = request.signal?.aborted || (this.#delivery && request.isBareModelsBreak(error));
+    if (!throws) {
       controller.enqueue({ type: 'error', error });
       controller.close();
     } else if ((controller.desiredSize ?? 0) < 0) {

@@ -136,5 +136,3 @@ export async function overheadOfKinds() {
   }
   printTable('ai-sdk, other kinds of model: µs a call for the bare model, and µs added to it', rows);
 }
-
-if (import.meta.main) await overheadOfKinds();

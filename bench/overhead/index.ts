@@ -2,6 +2,9 @@ import { inChild } from '../support/in-child.ts';
 import { printTable, rounded } from '../support/table.ts';
 import { SHAPES } from './shapes.ts';
 
+/** These hosts also serve embeddings and the other kinds of model. */
+const HAS_OTHER_KINDS = ['ai-sdk', 'openai'];
+
 export async function overhead({ hosts }) {
   for (const host of hosts) {
     const rows = [];
@@ -16,5 +19,6 @@ export async function overhead({ hosts }) {
       });
     }
     printTable(`${host}: µs a call for the bare model, and µs added to it`, rows);
+    if (HAS_OTHER_KINDS.includes(host)) await (await import(`./${host}.ts`)).overheadOfKinds();
   }
 }

@@ -27,12 +27,15 @@ type Found = Partial<Omit<ServedBy, 'attempts'>> & { attempts: readonly AttemptR
 
 /** Where each host carries our metadata, or wraps an error. */
 interface Carrier {
-  fallchain?: Partial<ServedBy>;
+  /** On `ai` 6, an image result keeps only the label of each image. */
+  fallchain?: Partial<ServedBy> & { images?: Partial<ServedBy>[] };
   providerMetadata?: unknown;
   response_metadata?: unknown;
   cause?: unknown;
   errors?: unknown;
   steps?: unknown;
+  /** The AI SDK's image result has one for each batch. */
+  calls?: unknown;
   _steps?: { status?: { type: string; value?: unknown; error?: unknown } };
 }
 
@@ -51,12 +54,14 @@ export function attachServed(value: unknown, { chainId, attempt, attempts }: Ser
 function find(value: unknown, depth: number): Found[] {
   if (typeof value !== 'object' || value === null || depth > DEEPEST_CAUSE) return [];
   const carrier: Carrier = value;
-  const own = served.get(value) ?? carrier.fallchain;
+  const own = served.get(value) ?? carrier.fallchain?.images?.at(-1) ?? carrier.fallchain;
   const attempts = attached.get(value) ?? own?.attempts;
   if (attempts) return [{ ...own, attempts }];
   // The AI SDK's stream result exposes only promises, and reading those starts the stream.
   const settled = carrier._steps?.status;
-  const parts = settled ? (settled.value ?? [settled.error]) : (carrier.steps ?? carrier.errors);
+  const parts = settled
+    ? (settled.value ?? [settled.error])
+    : (carrier.steps ?? carrier.calls ?? carrier.errors);
   if (Array.isArray(parts)) return parts.flatMap((part) => find(part, depth + 1));
   return find(carrier.providerMetadata ?? carrier.response_metadata ?? carrier.cause, depth + 1);
 }

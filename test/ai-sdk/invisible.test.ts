@@ -13,6 +13,7 @@ import {
 import { fallbackMiddleware, withFallbacks } from 'fallchain/ai-sdk';
 import { answer, contentFilter } from 'fallchain/testing';
 import { describe, expect, test } from 'vitest';
+import { sample } from '../history/sample.ts';
 import { endpoint, PROVIDERS } from './providers.ts';
 
 const quiet = { logger: {} };
@@ -101,14 +102,14 @@ describe.each(Object.keys(WAYS))('%s', (way) => {
     expect(await observe(way, name, call, within)).toEqual(await observe(way, name, call, without));
   }
 
-  test.each([...Object.keys(PROVIDERS), 'OpenAI', 'Responses', 'Anthropic', 'Compatible'])(
+  test.each(sample([...Object.keys(PROVIDERS), 'OpenAI', 'Responses', 'Anthropic', 'Compatible'], 2, way))(
     '%s',
     async (name) => {
       for (const call of Object.values(CALLS)) await expectSame(name, call);
     },
   );
 
-  describe.each(['Responses', 'Anthropic', 'Vertex'])('%s', (name) => {
+  describe.each(sample(['Responses', 'Anthropic', 'Vertex'], 1, way))('%s', (name) => {
     test.each(Object.entries(MOCK_CALLS))('%s', (_call, call) => expectSame(name, call));
   });
 

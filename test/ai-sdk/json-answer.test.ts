@@ -42,6 +42,28 @@ test('required properties are found in arrays, unions and schemas that refer to 
   expect(jsonDefect('{}', { $ref: '#' })).toBeUndefined();
 });
 
+test.each([
+  ['nullable', z.object({ b: z.string() }).nullable(), {}],
+  ['tuple', z.tuple([z.string(), z.object({ b: z.string() })]), ['', {}]],
+  ['record', z.record(z.string(), z.object({ b: z.string() })), { key: {} }],
+])('a required property is found inside a %s', (_kind, inner, a) => {
+  expect(jsonDefect(JSON.stringify({ a }), schemaOf(z.object({ a: inner })))).toContain('"b"');
+});
+
+test.each([
+  { properties: { a: { type: 'object', required: true } } },
+  { properties: null, required: null, allOf: {}, anyOf: 1, $ref: 7 },
+  { required: ['b'], properties: { b: { description: 'Any value.' } } },
+])('the schema %j refuses nothing', (schema) => {
+  expect(jsonDefect('{"a":{}}', schema)).toBeUndefined();
+});
+
+test('a wide union that refers to itself is searched in linear time', () => {
+  const choice = { required: ['child'], properties: { child: { $ref: '#' } } };
+  const text = `${'{"child":'.repeat(7)}{}${'}'.repeat(7)}`;
+  expect(jsonDefect(text, { anyOf: Array.from({ length: 50 }, () => ({ ...choice })) })).toContain('"child"');
+});
+
 test('any object is found among prose, and is cut off at every point before its end', () => {
   const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), fc.nat(), (value, at) => {
     const text = JSON.stringify(value);

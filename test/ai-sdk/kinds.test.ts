@@ -1,6 +1,7 @@
 import { createAzure } from '@ai-sdk/azure';
 import { createCohere } from '@ai-sdk/cohere';
 import { createOpenAI } from '@ai-sdk/openai';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import {
   APICallError,
   createProviderRegistry,
@@ -14,7 +15,7 @@ import {
   transcribe,
 } from 'ai';
 import { MockEmbeddingModelV3, MockEmbeddingModelV4, MockImageModelV4 } from 'ai/test';
-import { attemptsOf, createFallbacks } from 'fallchain';
+import { attemptsOf, createFallbacks, servedBy } from 'fallchain';
 import { fallbackChains, withFallbacks } from 'fallchain/ai-sdk';
 import {
   answer,
@@ -33,7 +34,6 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 const quiet = { logger: {} };
 const openaiModel = (kind) => (settings) => createOpenAI(settings)[`${kind}Model`];
 
-/** `part` is the piece of a result that has the provider metadata, where the result itself does not. */
 const KINDS = {
   embedding: { build: openaiModel('embedding'), run: embed, input: { value: 'Hello.' } },
   reranking: {
@@ -41,7 +41,7 @@ const KINDS = {
     run: rerank,
     input: { query: 'cat', documents: ['a dog', 'a cat'] },
   },
-  image: { build: openaiModel('image'), run: generateImage, input: { prompt: 'A cat.' }, part: 'image' },
+  image: { build: openaiModel('image'), run: generateImage, input: { prompt: 'A cat.' } },
   speech: { build: openaiModel('speech'), run: generateSpeech, input: { text: 'Hello.' } },
   transcription: {
     build: openaiModel('transcription'),
@@ -56,7 +56,7 @@ function account(name, step = answer(), modelId = 'model') {
   return { mock, settings: { baseURL: `https://${name}.test/v1`, apiKey: `key-${name}`, fetch: mock.fetch } };
 }
 
-describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input, part }) => {
+describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input }) => {
   function rig(steps, options = {}) {
     const accounts = steps.map((step, at) => account('abc'[at], step));
     const [primary, ...backups] = accounts.map(({ settings }) => build(settings)('model'));
@@ -64,7 +64,7 @@ describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input, part }) =
     const call = (settings = {}) => run({ model, ...input, maxRetries: 0, ...settings });
     return { accounts, primary, model, call, counts: () => accounts.map(({ mock }) => mock.count()) };
   }
-  const codesOf = (result) => attemptsOf(part ? result[part] : result).map(({ code }) => code);
+  const codesOf = (result) => attemptsOf(result).map(({ code }) => code);
 
   test("a healthy primary gets the bare model's request, and lends the chain its name", async () => {
     const { accounts, primary, model, call, counts } = rig([answer(), answer()]);
@@ -84,6 +84,15 @@ describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input, part }) =
     ['RATE_LIMIT', rateLimit()],
   ])('%s switches', async (code, step) => {
     expect(codesOf(await rig([step, answer()]).call())).toEqual([code, undefined]);
+  });
+
+  test('servedBy reads the result', async () => {
+    const served = servedBy(await rig([overloaded(), answer()]).call());
+    expect(served).toMatchObject({
+      chain: 'inline',
+      route: expect.stringMatching(/\/model$/),
+      attempts: [{ code: 'SERVER' }, {}],
+    });
   });
 
   test('a bad key benches its route', async () => {
@@ -197,6 +206,29 @@ test("if no route has a vector of the chain's length, the call fails", async () 
   await embed({ model, value: 'One.' });
   await expect(embed({ model, value: 'Two.' })).rejects.toThrow(/a vector of 4 numbers/);
 });
+
+test.each([
+  [{ openai: { dimensions: 4 } }, 'down'],
+  [{ house: { dimensions: 4 } }, 'down'],
+  [{ openai: { dimensions: 4 }, house: { dimensions: 4 } }, 4],
+  [{ openai: { user: 'ann' } }, 8],
+])(
+  'with the options %j, a backup answers only in the size that the primary would',
+  async (providerOptions, expected) => {
+    const primary = createOpenAI(account('a', overloaded({ message: 'down' })).settings).embedding('model');
+    const backup = createOpenAICompatible({ name: 'house', ...account('b').settings }).embeddingModel(
+      'model',
+    );
+    const model = withFallbacks(primary, [backup], quiet);
+    const call = embed({ model, value: 'Hello.', providerOptions, maxRetries: 0 });
+    expect(
+      await call.then(
+        ({ embedding }) => embedding.length,
+        ({ message }) => message,
+      ),
+    ).toBe(expected);
+  },
+);
 
 test("batches respect each member's limit, and the vectors keep their order", async () => {
   const primary = new MockEmbeddingModelV4({

@@ -1,10 +1,9 @@
-import { createServer } from 'node:http';
 import { anthropic } from '@ai-sdk/anthropic';
 import { openai } from '@ai-sdk/openai';
-import { jsonSchema, pipeUIMessageStreamToResponse, stepCountIs, streamText, toUIMessageStream } from 'ai';
+import { jsonSchema, stepCountIs } from 'ai';
 import { createFallbacks } from 'fallchain';
-import { answer, endEarly, stall } from 'fallchain/testing';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { answer } from 'fallchain/testing';
+import { expect, test, vi } from 'vitest';
 import { ask, chainOf, codesOf, endpoint, events } from './providers.ts';
 
 const DOWN = [{ status: 503 }];
@@ -122,25 +121,6 @@ test('a stream that is cut after a ping still fails', async () => {
   const primary = endpoint('OpenAI', [events(chunk({ content: 'One ' }), { type: 'ping' })]);
   const model = chainOf([primary, endpoint('Anthropic')], { commit: 'complete' });
   expect((await ask(true, { model })).text).toBe('From Anthropic.');
-});
-
-test.each([
-  ['ends early', endEarly()],
-  ['idles out', stall('text')],
-])('a UI stream that %s gives an error part and a finish, and the server lives', async (_how, step) => {
-  const model = chainOf([endpoint('OpenAI', [step])], { resume: false, idleTimeoutMs: 200 });
-  const [onError, onFinish] = [vi.fn(), vi.fn()];
-  let piped: unknown;
-  const server = createServer((_request, response) => {
-    const { fullStream } = streamText({ model, prompt: 'Hello.', onError, onFinish });
-    piped = pipeUIMessageStreamToResponse({ response, stream: toUIMessageStream({ stream: fullStream }) });
-  });
-  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  onTestFinished(() => void server.close().closeAllConnections());
-  const body = await (await fetch(`http://127.0.0.1:${server.address().port}`)).text();
-  await piped;
-  expect(body).toMatch(/"text-delta".*"type":"error".*"type":"finish"/s);
-  expect([onError.mock.calls.length, onFinish.mock.calls.length]).toEqual([1, 1]);
 });
 
 test.each(['google', 'vertex', 'googleVertex'])(

@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { answer, createMockProvider, endEarly, httpError } from 'fallchain/testing';
 
 // Each wire turns a reply, `{ text, call, end, status, headers }`, into a response. `end` is `safety` or `cut`.
+// The wires written here also stream `reasoning`.
 
 const lines = (events, format) => events.filter(Boolean).map(format).join('');
 const failure = ({ status, headers }, body) => Response.json(body, { status, headers });
@@ -37,7 +38,7 @@ function awsFrame([type, payload]) {
 }
 
 export function bedrock(reply, request) {
-  const { text, call, end, status } = reply;
+  const { text, reasoning, call, end, status } = reply;
   if (status) return failure(reply, { message: status === 429 ? 'Too many requests.' : 'It did not work.' });
   const stopReason = end === 'safety' ? 'guardrail_intervened' : call ? 'tool_use' : 'end_turn';
   const usage = { inputTokens: 3, outputTokens: 2, totalTokens: 5 };
@@ -48,10 +49,15 @@ export function bedrock(reply, request) {
     );
     return Response.json({ output: { message: { role: 'assistant', content } }, stopReason, usage });
   }
-  const contentBlockIndex = 0;
+  const contentBlockIndex = reasoning ? 1 : 0;
   const delta = call ? { toolUse: { input: JSON.stringify({ at: call }) } } : { text };
   const events = [
     ['messageStart', { role: 'assistant' }],
+    reasoning && [
+      'contentBlockDelta',
+      { contentBlockIndex: 0, delta: { reasoningContent: { text: reasoning } } },
+    ],
+    reasoning && text && ['contentBlockStop', { contentBlockIndex: 0 }],
     call && ['contentBlockStart', { contentBlockIndex, start: { toolUse } }],
     (call || text) && ['contentBlockDelta', { contentBlockIndex, delta }],
     end !== 'cut' && ['contentBlockStop', { contentBlockIndex }],
@@ -62,7 +68,7 @@ export function bedrock(reply, request) {
 }
 
 export async function ollama(reply, request) {
-  const { text = '', call, end, status, model } = reply;
+  const { text = '', reasoning, call, end, status, model } = reply;
   if (status) return failure(reply, { error: 'It did not work.' });
   const head = { model, created_at: '2026-01-01T00:00:00Z' };
   const tool_calls = call && [{ id: call, function: { name: 'look', arguments: { at: call } } }];
@@ -71,6 +77,7 @@ export async function ollama(reply, request) {
   const last = { ...head, done: true, done_reason, prompt_eval_count: 3, eval_count: 2 };
   if (!(await request.json()).stream) return Response.json({ ...last, message });
   const events = [
+    reasoning && { ...head, message: { role: 'assistant', content: '', thinking: reasoning }, done: false },
     { ...head, message, done: false },
     end !== 'cut' && { ...last, message: { role: 'assistant', content: '' } },
   ];
@@ -78,7 +85,7 @@ export async function ollama(reply, request) {
 }
 
 export function gateway(reply, request) {
-  const { text, call, end, status } = reply;
+  const { text, reasoning, call, end, status } = reply;
   const type = { 401: 'authentication_error', 429: 'rate_limit_exceeded' }[status] ?? 'internal_server_error';
   if (status) return failure(reply, { error: { type, message: 'It did not work.' } });
   const unified = end === 'safety' ? 'content-filter' : call ? 'tool-calls' : 'stop';
@@ -96,6 +103,9 @@ export function gateway(reply, request) {
     return Response.json({ content: [text && { type: 'text', text }, toolCall].filter(Boolean), ...ending });
   const events = [
     { type: 'stream-start', warnings: [] },
+    reasoning && { type: 'reasoning-start', id: '0' },
+    reasoning && { type: 'reasoning-delta', id: '0', delta: reasoning },
+    reasoning && text && { type: 'reasoning-end', id: '0' },
     text && { type: 'text-start', id: '0' },
     text && { type: 'text-delta', id: '0', delta: text },
     text && end !== 'cut' && { type: 'text-end', id: '0' },

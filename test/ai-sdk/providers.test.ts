@@ -1,13 +1,14 @@
 import { jsonSchema, stepCountIs, wrapLanguageModel } from 'ai';
 import { createFallbacks } from 'fallchain';
 import { describe, expect, test } from 'vitest';
+import { sample } from '../history/sample.ts';
 import { ask, chainOf, codesOf, endpoint, PROVIDERS } from './providers.ts';
 
 const tools = { look: { inputSchema: jsonSchema({ type: 'object' }), execute: ({ at }) => `saw-${at}` } };
 const underMiddleware = ({ model }) => ({ model: wrapLanguageModel({ model, middleware: {} }) });
 const asItIs = (given) => given;
 
-describe.each(Object.keys(PROVIDERS))('%s', (name) => {
+describe.each(sample(Object.keys(PROVIDERS), 3))('%s', (name) => {
   describe.each([
     ['plain', false],
     ['streamed', true],

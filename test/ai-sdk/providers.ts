@@ -19,14 +19,31 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 
 const chat = mocked('content_filter');
 
+// Where a provider writes reasoning in another way than the mock does.
+const REASONING = ['"reasoning_content":', '"reasoning":'];
+const REASONING_ITEM = ['"type":"reasoning",', '"type":"reasoning","status":"completed",'];
+
+function respelled(response, respell) {
+  if (!respell) return response;
+  const transform = (bytes, out) =>
+    out.enqueue(
+      Buffer.from(
+        Buffer.from(bytes)
+          .toString()
+          .replaceAll(...respell),
+      ),
+    );
+  return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+}
+
 export const PROVIDERS = {
   Bedrock: { create: createAmazonBedrock, model: 'anthropic.claude-haiku-4-5-v1:0', wire: bedrock },
   Vertex: { create: createVertex, model: 'gemini-3-flash-preview', wire: mocked('SAFETY') },
   Azure: { create: createAzure, model: 'my-deployment', wire: chat },
   'Azure, chat': { create: (settings) => createAzure(settings).chat, model: 'my-deployment', wire: chat },
-  Groq: { create: createGroq, model: 'llama-3.3-70b-versatile', wire: chat },
-  OpenRouter: { create: createOpenRouter, model: 'qwen/qwen3-max', wire: chat },
-  xAI: { create: createXai, model: 'grok-4', wire: chat },
+  Groq: { create: createGroq, model: 'llama-3.3-70b-versatile', wire: chat, respell: REASONING },
+  OpenRouter: { create: createOpenRouter, model: 'qwen/qwen3-max', wire: chat, respell: REASONING },
+  xAI: { create: createXai, model: 'grok-4', wire: chat, respell: REASONING_ITEM },
   Ollama: { create: createOllama, model: 'qwen3', wire: ollama },
   'AI Gateway': { create: createGateway, model: 'openai/gpt-5', wire: gateway },
 };
@@ -50,6 +67,7 @@ export function endpoint(name, replies = [{ text: `From ${name}.` }], overrides 
   const {
     create,
     wire,
+    respell,
     model: modelId,
     ...settings
   } = { ...(PROVIDERS[name] ?? OTHERS[name]), ...overrides };
@@ -60,7 +78,7 @@ export function endpoint(name, replies = [{ text: `From ${name}.` }], overrides 
     const rawBody = await request.clone().text();
     const headers = Object.fromEntries(request.headers);
     requests.push({ url: request.url, headers, rawBody, body: JSON.parse(rawBody) });
-    if (reply.type) return createMockProvider({ [modelId]: reply }).fetch(request);
+    if (reply.type) return respelled(await createMockProvider({ [modelId]: reply }).fetch(request), respell);
     return typeof reply === 'function' ? reply(request) : wire({ ...reply, model: modelId }, request);
   }
   const baseURL = `https://${name.replace(/\W/g, '').toLowerCase()}.test/v1`;

@@ -13,6 +13,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { open } from '../history/conversation.ts';
 import { aiSdk } from '../history/hosts/ai-sdk.ts';
+import { sample } from '../history/sample.ts';
 import { ask, chainOf, codesOf, endpoint } from './providers.ts';
 
 const WIRES = ['OpenAI', 'Responses', 'Anthropic', 'Vertex', 'Compatible', 'OpenRouter', 'Groq', 'xAI'];
@@ -64,7 +65,10 @@ test('a stream that is cut at any point gives the whole text or an error', async
     '奥斯陆位于一条狭长峡湾的尽头，三面环山，南面临海。市内有许多博物馆，冬天很冷，夏天的白昼很长。',
     'Run this:\n\n```js\nconst tag = "<resume>";\n  close("</resume>");\n```\n\nIt prints 🎉 and 👩‍👩‍👧, then ends with nothing more to say.',
   ];
-  const cases = texts.flatMap((text) => [...text].slice(1).map((_, at) => [text, at + 1]));
+  const cases = sample(
+    texts.flatMap((text) => [...text].slice(1).map((_, at) => [text, at + 1])),
+    20,
+  );
   const pick = fc.record({
     wires: fc.tuple(fc.constantFrom(...WIRES), fc.constantFrom(...WIRES)),
     how: fc.constantFrom(...Object.keys(BREAKS)),
@@ -74,9 +78,7 @@ test('a stream that is cut at any point gives the whole text or an error', async
   });
   const picks = await fc.sample(pick, { seed: 13, numRuns: cases.length });
   for (const [index, [text, at]] of cases.entries()) {
-    const { wires, how, onResume, chunks } = picks[index];
-    // xAI's package cannot read reasoning in the form in which the mock sends it.
-    const reasoning = wires[1] === 'xAI' ? '' : picks[index].reasoning;
+    const { wires, how, onResume, chunks, reasoning } = picks[index];
     const pieces = [[...text].slice(0, at).join(''), [...text].slice(at).join('')];
     const primary = endpoint(wires[0], [BREAKS[how](1, { text: pieces }), overloaded()]);
     const backup = second(
@@ -105,8 +107,8 @@ describe.each(WIRES)('%s', (name) => {
     expect(attemptsOf(seen.result).map(({ resumed }) => resumed)).toEqual([undefined, true]);
   });
 
-  // These packages do not read reasoning in the form in which the mock sends it.
-  test.skipIf(['OpenAI', 'Groq', 'OpenRouter', 'xAI'].includes(name))(
+  // OpenAI's package reads no reasoning over chat completions.
+  test.skipIf(name === 'OpenAI')(
     'after reasoning alone, the block is closed and the backup starts afresh',
     async () => {
       const backup = second('Anthropic', answer({ reasoning: 'Again.', text: TEXT }));
@@ -121,6 +123,49 @@ describe.each(WIRES)('%s', (name) => {
       expect(backup.requests[0].body.messages).toHaveLength(1);
     },
   );
+});
+
+describe.each(['Bedrock', 'Ollama', 'AI Gateway'])('%s', (name) => {
+  const half = PIECES[0] + PIECES[1];
+  const reasoningIn = ({ message }) =>
+    message.parts.filter(({ type }) => type === 'reasoning').map(({ text }) => text);
+
+  test.each([name, 'Responses'])('its text is finished by %s', async (next) => {
+    const backup = second(
+      next,
+      next === name ? { reasoning: 'To go on.', text: TEXT } : answer({ text: TEXT }),
+    );
+    const seen = await chat(
+      chainOf([endpoint(name, [{ reasoning: 'Hmm.', text: half, end: 'cut' }]), backup]),
+    );
+    expectOneAnswer(seen, TEXT);
+    expect(reasoningIn(seen)).toEqual(['Hmm.']);
+    expect(backup.requests[0].rawBody).toMatch(/Hello\..*"assistant".*long fjord.*"user".*<resume>/);
+    expect(backup.requests[0].rawBody).not.toContain('fallchain');
+    expect(await seen.result.finishReason).toBe('stop');
+  });
+
+  test("it finishes another provider's text, unless it leaves out the repetition", async () => {
+    const finish = (text) =>
+      chat(chainOf([endpoint('Vertex', [endEarly(2, { text: PIECES })]), second(name, { text })]));
+    expectOneAnswer(await finish(TEXT), TEXT);
+    const { texts, errors } = await finish(TEXT.slice(half.length));
+    expect([texts, errors.length]).toEqual([[half], 1]);
+  });
+
+  test('after reasoning alone, its twin starts afresh', async () => {
+    const backup = second(name, { reasoning: 'Again.', text: TEXT });
+    const seen = await chat(chainOf([endpoint(name, [{ reasoning: 'Hmm.', end: 'cut' }]), backup]));
+    expectOneAnswer(seen, TEXT);
+    expect(reasoningIn(seen)).toEqual(['Hmm.', 'Again.']);
+    expect(backup.requests[0].rawBody).not.toContain('Hmm.');
+  });
+
+  test('with no other route, it is asked once to go on', async () => {
+    const alone = endpoint(name, [{ text: half, end: 'cut' }, { text: TEXT }]);
+    expectOneAnswer(await chat(chainOf([alone])), TEXT);
+    expect(alone.requests).toHaveLength(2);
+  });
 });
 
 test('an answer may be resumed twice, and its usage adds up', async () => {
@@ -174,7 +219,7 @@ test('structured output that breaks during reasoning starts afresh', async () =>
   expect((await ask(true, { model: chainOf(members), output: Output.json() })).text).toBe('{}');
 });
 
-describe.each(aiSdk.vendors)('%s', (vendor) => {
+describe.each(sample(aiSdk.vendors, 2))('%s', (vendor) => {
   test('takes a request to go on', async () => {
     const [account] = open(aiSdk, vendor);
     const broken = endpoint('Anthropic', [endEarly(1, { text: ['Said ', 'it.'] })]);

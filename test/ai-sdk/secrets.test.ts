@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { openai } from '@ai-sdk/openai';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FULL } from '../history/sample.ts';
 import { ask, chainOf, endpoint, PROVIDERS } from './providers.ts';
 
 const SECRET = 'planted-secret-4711';
@@ -51,7 +52,7 @@ test('a secret in a per-call header of any name reaches no other origin, log or 
       expect(outcome.text).toBe(`From ${backup}.`);
     },
   );
-  await fc.assert(property, { seed: 12, numRuns: 80 });
+  await fc.assert(property, { seed: 12, numRuns: FULL ? 200 : 15 });
 });
 
 test('nor does one in a credential field of the options, at any depth', async () => {
@@ -76,7 +77,7 @@ test('nor does one in a credential field of the options, at any depth', async ()
       if (!['Compatible', 'AI Gateway'].includes(backup)) expect(outcome.text).toBe(`From ${backup}.`);
     },
   );
-  await fc.assert(property, { seed: 12, numRuns: 80 });
+  await fc.assert(property, { seed: 12, numRuns: FULL ? 200 : 15 });
 });
 
 test("a gateway's key in the options is left out, and the backup answers", async () => {

@@ -1,6 +1,6 @@
 import { embedMany, wrapEmbeddingModel } from 'ai';
 import { FallchainError } from '../../../src/index.ts';
-import type { Chain, Route } from '../../../src/internal.ts';
+import { allRoutes, type Chain, type Route } from '../../../src/internal.ts';
 import { sizeIn, type VectorFacts, VectorGuard } from '../../vectors.ts';
 import { settingsOf } from '../internals.ts';
 import type { Member, Models } from '../types.ts';
@@ -19,6 +19,13 @@ function vectorFactsOf({ target: { model }, endpoint = '' }: Route<Member<Embedd
     isDeployment: /^azure/.test(model.provider) || /^[\w.-]+\.azure\.com\b|\/deployments\b/.test(endpoint),
     settings: settingsOf(model),
   };
+}
+
+/** The size that a call asks of this member. Each package reads only its own keys of `providerOptions`. */
+function sizeAskedOf({ optionKeys, relaysPrompt }: Member<Embedder>, options: Options): string {
+  const { dimensions, providerOptions = {} } = options;
+  const read = relaysPrompt ? providerOptions : optionKeys.map((key) => providerOptions[key]);
+  return sizeIn({ dimensions, read });
 }
 
 /** `embedMany` knows each model's limits, in values and in bytes. */
@@ -42,6 +49,13 @@ export function embeddingModelOf(source: Chain<Member<Embedder>>, first: Embedde
     call: (model, options) =>
       model === first || options.values.length < 2 ? model.doEmbed(options) : embedInBatches(model, options),
     inputOf: ({ values }) => values,
+    misfit(route, options) {
+      if (!options.providerOptions || route.target.model === first) return undefined;
+      const [primary = route] = allRoutes(source.binder, guard.chain.spec());
+      if (route.entry.vectorSpace !== undefined && primary.entry.vectorSpace !== undefined) return undefined;
+      if (sizeAskedOf(route.target, options) === sizeAskedOf(primary.target, options)) return undefined;
+      return "the call's providerOptions ask it for another vector size than the primary";
+    },
     observe({ embeddings, usage }, { values, dimensions, providerOptions }, { signs, route }) {
       if (usage) signs.usage = { inputTokens: usage.tokens };
       if (embeddings.length !== values.length) {

@@ -56,7 +56,7 @@ export function imageModelOf(chain: Chain<Member<Painter>>, first: Painter): Pai
       // It is how a package marks a prompt that moderation blocked.
       if (!signs.output && isRetryable === false) signs.finish = 'filtered';
     },
-    misfit(model, { files, mask }) {
+    misfit({ target: { model } }, { files, mask }) {
       if (model === first) return undefined;
       if (files?.length && model.supportsFileInputs === false) return 'cannot take image input';
       return mask && model.supportsMaskInputs === false ? 'cannot take a mask' : undefined;

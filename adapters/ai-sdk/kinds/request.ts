@@ -24,7 +24,8 @@ export interface KindOfCall<Callable, Options, Result> {
   inputOf(options: Options): unknown;
   /** Notes `output` and any usage in `attempt.signs`, or throws if the result is unusable. */
   observe(result: Result, options: Options, attempt: AttemptContext<Member<Callable>>): void;
-  misfit?(model: Callable, options: Options): string | undefined;
+  /** Why the route cannot take this call, if it cannot. */
+  misfit?(route: Route<Member<Callable>>, options: Options): string | undefined;
   /** What goes under `providerMetadata.fallchain`, if that is more than who answered. */
   metadata?(served: ProviderOptions[string], result: Result): object;
 }
@@ -50,7 +51,7 @@ class KindRequest<Callable, Options extends CommonParams, Result extends CommonR
   }
 
   override misfit(route: Route<Member<Callable>>, sharesOrigin: boolean): string | undefined {
-    return super.misfit(route, sharesOrigin) ?? this.#how.misfit?.(route.target.model, this.params);
+    return super.misfit(route, sharesOrigin) ?? this.#how.misfit?.(route, this.params);
   }
 
   call(attempt: AttemptContext<Member<Callable>>): PromiseLike<Result> {
