@@ -21,45 +21,61 @@ export interface Integration {
   readonly members: readonly string[];
   /** The changes to a sender that show its replies to the listener. */
   listen(sender: Private, listener: ReplyListener): object;
+  /** The fields that hold its generated clients, which are given each call's signal. */
+  readonly clients?: readonly string[];
   /** Its chunks drop the provider's finish reason, or invent one. */
   readonly hidesFinish?: true;
   /** It streams any call that has a signal. */
   readonly streamsWithSignal?: true;
 }
 
+type ListenerFor = (signal: AbortSignal | undefined) => ReplyListener | undefined;
+
+const listeningCreate =
+  (resource: Private, listenerFor: ListenerFor) =>
+  (body: unknown, options?: Private): unknown => {
+    const listener = listenerFor(options?.signal);
+    if (!listener) return resource.create(body, options);
+    const sent = resource.create(body, options?.signal ? options : { ...options, signal: listener.signal });
+    if (!sent._thenUnwrap) return sent.then((reply: unknown) => listener.watch(reply));
+    return sent._thenUnwrap((reply: unknown, { response }: { response: Response }) => {
+      listener.noteHeaders(response.headers);
+      return listener.watch(reply);
+    });
+  };
+
 /** The OpenAI, Anthropic and Groq clients come from one generator. Their `parse` calls `create`. */
-function listeningClient(resource: Private, listener: ReplyListener): Private {
+function listeningClient(resource: Private, listenerFor: ListenerFor): Private {
+  const views = new WeakMap<object, unknown>();
+  const viewOf = (value: Private, key: string): unknown => {
+    if (typeof value !== 'function') return listeningClient(value, listenerFor);
+    if (key === 'create') return listeningCreate(resource, listenerFor);
+    return key === 'parse' ? value : value.bind(resource);
+  };
   return new Proxy(resource, {
     get(target, key: string) {
       const value = target[key];
-      if (typeof value !== 'function')
-        return value instanceof Object ? listeningClient(value, listener) : value;
-      if (key !== 'create') return key === 'parse' ? value : value.bind(target);
-      return (body: unknown, options?: Private) => {
-        const sent = value.call(target, body, { ...options, signal: options?.signal ?? listener.signal });
-        if (!sent._thenUnwrap) return sent.then((reply: unknown) => listener.watch(reply));
-        return sent._thenUnwrap((reply: unknown, { response }: { response: Response }) => {
-          listener.noteHeaders(response.headers);
-          return listener.watch(reply);
-        });
-      };
+      if (!(value instanceof Object)) return value;
+      if (!views.has(value)) views.set(value, viewOf(value, key));
+      return views.get(value);
     },
   });
 }
 
-/** The client is built on first use, and must outlive the attempt. */
-function listeningAt(...fields: string[]): Integration['listen'] {
-  return (sender, listener) => {
-    const accessors = fields.map((field) => [
-      field,
-      {
-        get: () => sender[field] && listeningClient(sender[field], listener),
-        set: (client: unknown) => Reflect.set(sender, field, client),
-      },
-    ]);
-    return Object.defineProperties({}, Object.fromEntries(accessors));
-  };
+/** A client is built on first use, and must outlive the attempt. */
+function listeningClients(sender: Private, fields: readonly string[], listenerFor: ListenerFor): object {
+  const view = listeningClient(sender, listenerFor);
+  const accessors = fields.map((field) => [
+    field,
+    { get: () => view[field], set: (client: unknown) => Reflect.set(sender, field, client) },
+  ]);
+  return Object.defineProperties({}, Object.fromEntries(accessors));
 }
+
+const generated = (...clients: string[]): Pick<Integration, 'clients' | 'listen'> => ({
+  clients,
+  listen: (sender, listener) => listeningClients(sender, clients, () => listener),
+});
 
 const listeningTo =
   (method: string): Integration['listen'] =>
@@ -201,7 +217,7 @@ const listenToOllama: Integration['listen'] = ({ client }, listener) => {
 
 const OPENAI: Integration = {
   members: ['caller', 'client', 'clientConfig', 'completionWithRetry'],
-  listen: listeningAt('client'),
+  ...generated('client'),
 };
 
 /** By the name under which LangChain serialises the class, or one that it extends. */
@@ -209,9 +225,9 @@ const INTEGRATIONS: Readonly<Record<string, Integration>> = {
   ChatOpenAI: OPENAI,
   ChatAnthropic: {
     members: ['caller', 'batchClient', 'streamingClient'],
-    listen: listeningAt('batchClient', 'streamingClient'),
+    ...generated('batchClient', 'streamingClient'),
   },
-  ChatGroq: { members: ['caller', 'client.chat'], listen: listeningAt('client') },
+  ChatGroq: { members: ['caller', 'client.chat'], ...generated('client') },
   ChatGoogleGenerativeAI: { members: ['caller', 'client.generateContentStream'], listen: listenToGenAi },
   ChatMistralAI: {
     members: ['maxRetries', 'completionWithRetry'],
@@ -278,6 +294,25 @@ export const listenedTo = (model: BaseChatModel, listener: ReplyListener): BaseC
   isAdjustable(model)
     ? overlaySenders(model, (sender) => (integrationOf(model) as Integration).listen(sender, listener))
     : model;
+
+/** On the attempt's own signal, since a `WeakMap` would slow each garbage collection. */
+const LISTENER = Symbol('fallchain.listener');
+type Signal = AbortSignal & { [LISTENER]?: ReplyListener };
+
+const listenerBySignal: ListenerFor = (signal: Signal | undefined) => signal?.[LISTENER];
+
+/** A view that all attempts share, since one for each costs tens of microseconds. Undefined if it can have none. */
+export function listeningBySignal(model: BaseChatModel): BaseChatModel | undefined {
+  const clients = isAdjustable(model) && integrationOf(model)?.clients;
+  return clients
+    ? overlaySenders(model, (sender) => listeningClients(sender, clients, listenerBySignal))
+    : undefined;
+}
+
+/** Shows the listener the replies to calls that go to such a view with this signal. */
+export function listenFor(signal: Signal, listener: ReplyListener): void {
+  signal[LISTENER] = listener;
+}
 
 /** OpenAI's embeddings take no signal, so a hung request would keep its place in their queue. */
 export const embeddingsListenedTo = <Model extends object>(

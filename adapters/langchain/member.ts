@@ -3,7 +3,14 @@ import { Runnable } from '@langchain/core/runnables';
 import { type Entry, type Fallbacks, FallchainError, type RouteSettings } from '../../src/index.ts';
 import { type Adopt, CHAIN_PROVIDER } from '../../src/internal.ts';
 import { identityOf, sendsFinish } from './identity.ts';
-import { addsOnlyDefaultOptions, missingInternals, withoutRetries } from './internals.ts';
+import {
+  addsOnlyDefaultOptions,
+  listenFor,
+  listeningBySignal,
+  missingInternals,
+  type ReplyListener,
+  withoutRetries,
+} from './internals.ts';
 import { jsonFormatIn } from './json-format.ts';
 import {
   boundOptions,
@@ -78,6 +85,17 @@ export function memberOf(source: Runnable): Member {
 export function viewOf(member: Member, view: (model: BaseChatModel) => BaseChatModel): Member {
   const runnable = mapBuiltModels(member.runnable, view);
   return { ...member, runnable, direct: member.direct && (unbound(runnable) as BaseChatModel) };
+}
+
+/** A direct member that shows the listener its replies, with no view for this attempt alone, if it can. */
+export function sharedView(member: Member, listener: ReplyListener): Member | undefined {
+  if (!member.direct || !listener.signal) return undefined;
+  if (member.listening === undefined) {
+    const view = listeningBySignal(member.direct);
+    member.listening = view ? viewOf(member, () => view) : null;
+  }
+  if (member.listening) listenFor(listener.signal, listener);
+  return member.listening ?? undefined;
 }
 
 export const isEmbeddings = (value: unknown): boolean =>

@@ -24,7 +24,7 @@ import { fitModel } from './history/model-view.ts';
 import { continuingTurns, MessagesView } from './history/view.ts';
 import { asConfigurable, isAdjustable, listenedTo } from './internals.ts';
 import { type JsonFormat, jsonFormatIn, withSchemaInPrompt } from './json-format.ts';
-import { viewOf } from './member.ts';
+import { sharedView, viewOf } from './member.ts';
 import { ReplyReader } from './replies.ts';
 import { type AttemptState, stateOf } from './state.ts';
 import type { Call, FallchainMetadata, Member, Options } from './types.ts';
@@ -157,12 +157,22 @@ export abstract class MemberRequest<Input> {
     if (!member.model || isAdjustable(member.model) || asConfigurable(member.model)) {
       const reader = new ReplyReader(attempt, isModel);
       state.reader = reader;
-      member = viewOf(member, (model) => {
-        if (!isAdjustable(model)) return model;
-        const adjusted = adjustments ? adjust(model, adjustments) : model;
-        const seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
-        return view ? view(seen) : seen;
-      });
+      // The caller's own signal may belong to other calls too, so it does not tell attempts apart.
+      const shared =
+        isModel &&
+        attempt.signal !== this.signal &&
+        !adjustments &&
+        !edits &&
+        !view &&
+        sharedView(member, reader);
+      member =
+        shared ||
+        viewOf(member, (model) => {
+          if (!isAdjustable(model)) return model;
+          const adjusted = adjustments ? adjust(model, adjustments) : model;
+          const seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
+          return view ? view(seen) : seen;
+        });
     }
     if (state.gate && isModel) member = { ...member, runnable: state.gate.around(member.runnable) };
     const options = optionsFor(this.given, attempt, member);

@@ -28,6 +28,8 @@ export interface Member {
   readonly format: JsonFormat | undefined;
   /** What the model sends when a call changes nothing. Filled in on first use. */
   controls?: Controls;
+  /** The member for direct calls that change nothing, or null if it needs a view for each. Filled in on first use. */
+  listening?: Member | null;
 }
 
 export type MemberChain = Chain<Member>;

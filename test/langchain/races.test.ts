@@ -111,6 +111,20 @@ test("the token that a plain call reports is the winner's alone", async () => {
   expect([called(), heard]).toEqual([[A, 'second'], Array(2).fill(`Answer from ${A}.`)]);
 });
 
+test.each([1000, 'off'])(
+  'calls that share a signal keep their replies apart: hedgeAfterMs %s',
+  async (hedgeAfterMs) => {
+    mock.script({ first: [answer({ text: '', refusal: 'No.', delayMs: 200 }), answer({ text: '' })] });
+    const model = withFallbacks(gpt('first'), [gpt('second')], { hedgeAfterMs, ...quiet });
+    const { signal } = new AbortController();
+    const messages = await finished(model.batch(['One', 'Two'], { signal }));
+    expect(messages.map((message) => attemptsOf(message)[0].code)).toEqual([
+      'CONTENT_FILTER',
+      'EMPTY_RESPONSE',
+    ]);
+  },
+);
+
 const chain = () => withFallbacks(gpt('first'), [gpt('second')], racing);
 
 test.each([
