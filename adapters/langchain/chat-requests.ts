@@ -86,6 +86,11 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
     throw new FallchainError(code, `${route.name} gave no message.`);
   }
 
+  /** Older integrations give a stream's request no signal. */
+  protected override mayShareView(member: Member): boolean {
+    return !alwaysStreams(member);
+  }
+
   override findDefect(result: ChatResult, attempt: Attempt): string | undefined {
     // Plain text has no defect, and only other output marks an attempt as unresumable.
     return attempt.signs.unresumable || stateOf(attempt).format

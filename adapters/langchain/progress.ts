@@ -28,9 +28,12 @@ function telling(raw: unknown, normalized: unknown): unknown {
   return readFinishReason(raw) === 'stop' || readFinishReason(normalized) === 'filtered' ? normalized : raw;
 }
 
-export const finishReasonIn = ({ message: { response_metadata }, generationInfo }: Generation): unknown =>
+export const finishReasonIn = ({
+  message: { response_metadata, additional_kwargs },
+  generationInfo,
+}: Generation): unknown =>
   telling(
-    reasonIn(generationInfo) ?? reasonIn(response_metadata),
+    reasonIn(generationInfo) ?? reasonIn(response_metadata) ?? additional_kwargs?.stop_reason,
     generationInfo?.normalized_finish_reason ?? (response_metadata as Fields)?.normalized_finish_reason,
   );
 

@@ -121,6 +121,11 @@ export abstract class MemberRequest<Input> {
     return error instanceof SyntaxError ? { code: 'TRANSPORT' } : diagnosis;
   }
 
+  /** Whether the member is sure to pass its client the signal, by which a shared view finds the attempt. */
+  protected mayShareView(_member: Member): boolean {
+    return false;
+  }
+
   /** Notes that an attempt's member threw, and throws the same. */
   protected fail(attempt: Attempt, error: unknown): never {
     const state = stateOf(attempt);
@@ -159,7 +164,7 @@ export abstract class MemberRequest<Input> {
       state.reader = reader;
       // The caller's own signal may belong to other calls too, so it does not tell attempts apart.
       const shared =
-        isModel &&
+        this.mayShareView(member) &&
         attempt.signal !== this.signal &&
         !adjustments &&
         !edits &&

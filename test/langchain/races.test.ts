@@ -114,14 +114,13 @@ test("the token that a plain call reports is the winner's alone", async () => {
 test.each([1000, 'off'])(
   'calls that share a signal keep their replies apart: hedgeAfterMs %s',
   async (hedgeAfterMs) => {
-    mock.script({ first: [answer({ text: '', refusal: 'No.', delayMs: 200 }), answer({ text: '' })] });
+    const failing = (input, delayMs) =>
+      answer({ finishReason: 'error', usage: { input, output: 1 }, delayMs });
+    mock.script({ first: [failing(11, 200), failing(22, 0)] });
     const model = withFallbacks(gpt('first'), [gpt('second')], { hedgeAfterMs, ...quiet });
     const { signal } = new AbortController();
     const messages = await finished(model.batch(['One', 'Two'], { signal }));
-    expect(messages.map((message) => attemptsOf(message)[0].code)).toEqual([
-      'CONTENT_FILTER',
-      'EMPTY_RESPONSE',
-    ]);
+    expect(messages.map((message) => attemptsOf(message)[0].usage.inputTokens)).toEqual([11, 22]);
   },
 );
 
