@@ -125,12 +125,3 @@ export class VectorGuard<Target> {
     return spec;
   }
 }
-
-/** Splits the values of one call into the batches that a member takes. */
-export function batchesOf<Value>(values: readonly Value[], limit: number | undefined): Value[][] {
-  const size = limit !== undefined && limit >= 1 ? Math.floor(limit) : Infinity;
-  if (values.length <= size) return [values as Value[]];
-  const batches: Value[][] = [];
-  for (let at = 0; at < values.length; at += size) batches.push(values.slice(at, at + size));
-  return batches;
-}

@@ -6,7 +6,7 @@ import type { Reply } from './types.ts';
 
 /** A request that has been routed. The caller takes it parsed or raw. */
 export interface Routed {
-  /** A function where the body is still unread. */
+  /** It is a function if the body has not been read yet. */
   readonly reply: Reply | (() => PromiseLike<Reply>);
   raw(): Response | Promise<Response>;
 }
@@ -22,7 +22,7 @@ export interface Pending {
 
 const PARSES = Symbol('parses');
 
-/** Lets the walk try this promise's own steps on each answer. It must be called before the call is dispatched. */
+/** Makes the walk run `.parse()`'s validator on each answer. Call it before the request is dispatched. */
 export function validateAnswersOf(promise: object): void {
   (promise as { [PARSES]?: () => void })[PARSES]?.();
 }
@@ -46,7 +46,7 @@ function remembering<T>(unwrap: Unwrap<T>): Unwrap<T> {
   };
 }
 
-/** Gives a value what the client's helpers would lose when they copy an answer. */
+/** The client's helpers copy an answer, which loses its attempts and `_request_id`. This puts them back. */
 function labelled<T>(value: T, { props, served }: Reply): T {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   label(value, served);

@@ -60,7 +60,7 @@ export function permittedOptions(
   if (headers) sent.headers = permitted(headers as Fields) as FinalOptions['headers'];
   if (query) sent.query = permitted(query as Fields);
   if (sharesOrigin) return sent;
-  // Headers given to `fetch` replace all others, and a default base URL would draw another provider's key.
+  // `fetchOptions.headers` would replace this route's headers, and `defaultBaseURL` could send its key elsewhere.
   if (fetchOptions && 'headers' in fetchOptions) {
     const { headers: _replacing, ...rest } = fetchOptions;
     sent.fetchOptions = rest;

@@ -27,7 +27,7 @@ function unlessStrayBody(chunks: AsyncIterator<unknown>, response: Response): Ch
   };
 }
 
-/** What the provider reports is still a failure, as when a filter judges the answer late. */
+/** An error that the provider reports after the finish, such as a late filter, is still a failure. */
 function endUnlessReported(error: unknown): { done: true } {
   if ('error' in Object(error)) throw error;
   return { done: true };

@@ -15,7 +15,7 @@ import type { Body, FinalOptions } from './types.ts';
 export interface Source {
   readonly provider: string;
   readonly client: OpenAI;
-  /** The provider that the caller takes to be answering, where that is another. */
+  /** The provider that the call's headers are presumed to be for, if the call does not say. */
   readonly presumed?: string | undefined;
 }
 

@@ -14,7 +14,8 @@ import { PlainRequest } from './plain-request.ts';
 import type { Providers } from './providers.ts';
 import { rawResponse } from './raw-response.ts';
 import { asksForStream, bodyOf } from './request.ts';
-import { responses } from './responses/api.ts';
+import { inputTokens, responses } from './responses/api.ts';
+import { answerFromStore, withResumedTurns } from './responses/resumed.ts';
 import { sendToHolder, storedResponseIn } from './stored-response.ts';
 import { walkStream } from './stream.ts';
 import { ChunksRequest } from './stream-request.ts';
@@ -24,6 +25,8 @@ const CHAIN_PREFIX = `${CHAIN_PROVIDER}/`;
 const APIS = new Map<string, Api>([
   ['/chat/completions', chat],
   ['/responses', responses],
+  ['/responses/compact', responses],
+  ['/responses/input_tokens', inputTokens],
   ['/embeddings', embeddings],
   ['/images/generations', images],
   ['/images/edits', images],
@@ -53,9 +56,15 @@ async function walk(providers: Providers, chainId: string, api: Api, call: Call)
   return { data: served.result.data, props: served.result.props, served };
 }
 
+/** Many servers have no compaction or token count, and their 404 must not bench them for answers. */
+const scoped = (call: Call, endpoint: string): Call =>
+  endpoint.startsWith('/responses/') ? { ...call, scope: `${call.scope ?? ''}${endpoint}` } : call;
+
 async function walkChain(providers: Providers, chainId: string, call: Call): Promise<Routed> {
   const { path, signal } = call.options;
-  const api = APIS.get(path);
+  // The client's `beta` methods put a query in the path.
+  const [endpoint = ''] = path.split('?');
+  const api = APIS.get(endpoint);
   if (!api) {
     const message =
       `A chain serves chat completions, Responses, embeddings, images and audio, not ${path}. ` +
@@ -64,7 +73,7 @@ async function walkChain(providers: Providers, chainId: string, call: Call): Pro
   }
   let reply: Reply;
   try {
-    reply = await walk(providers, chainId, api, call);
+    reply = await walk(providers, chainId, api, scoped(call, endpoint));
   } catch (error) {
     noteHelperCall(signal, attemptsOf(error));
     throw callersError(error, signal);
@@ -80,7 +89,7 @@ function providerIn(providers: Providers, written: string): string | undefined {
   return provider && (provider === CHAIN_PROVIDER || providers.has(provider)) ? provider : undefined;
 }
 
-/** The model is a field of the form, so an upload is read first unless it is known to go on as it is. */
+/** The model is a field of the form, so a streamed upload is buffered unless its model needs no change. */
 function mustBuffer(providers: Providers, options: FinalOptions): boolean {
   if (!isStreamedForm(options)) return false;
   const written = modelOf(options);
@@ -95,13 +104,14 @@ async function dispatchBuffered(providers: Providers, call: Call): Promise<Route
 }
 
 /** Sends a request where its model says: down a chain, to one provider, or to the default provider. */
-export function dispatch(providers: Providers, call: Call): Routed | Promise<Routed> {
+export function dispatch(providers: Providers, given: Call): Routed | Promise<Routed> {
+  const call = withResumedTurns(providers.fallbacks, given);
   const { options } = call;
   if (mustBuffer(providers, options)) return dispatchBuffered(providers, call);
   const written = modelOf(options);
   if (written.startsWith(CHAIN_PREFIX)) return walkChain(providers, written.slice(CHAIN_PREFIX.length), call);
   const stored = storedResponseIn(providers, options.path);
-  if (stored) return sendToHolder(providers, call, stored);
+  if (stored) return answerFromStore(providers.fallbacks, call) ?? sendToHolder(providers, call, stored);
   const provider = providerIn(providers, written);
   if (provider === undefined) {
     const what = written ? `The model ${JSON.stringify(written)}` : `The call to ${options.path}`;

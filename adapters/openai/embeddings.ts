@@ -4,6 +4,7 @@ import { FallchainError } from '../../src/index.ts';
 import type { Chain } from '../../src/internal.ts';
 import { sizeIn, VectorGuard } from '../vectors.ts';
 import { namesDeployments } from './azure.ts';
+import { embedInBatches } from './batches.ts';
 import type { Call } from './call-options.ts';
 import { embeddings } from './media.ts';
 import { PlainRequest } from './plain-request.ts';
@@ -17,8 +18,7 @@ function lengthOf(item: { embedding?: string | number[] } | null): number {
 }
 
 /** A list of numbers is one text, as tokens. */
-const countOf = (input: unknown): number =>
-  Array.isArray(input) && typeof input[0] !== 'number' ? input.length : 1;
+const isBatch = (input: unknown): input is unknown[] => Array.isArray(input) && typeof input[0] !== 'number';
 
 export class EmbeddingRequest extends PlainRequest {
   readonly #guard: VectorGuard<OpenAI>;
@@ -28,20 +28,27 @@ export class EmbeddingRequest extends PlainRequest {
     this.#guard = guard;
   }
 
+  override call(attempt: Attempt): PromiseLike<Reply> {
+    const { input } = this.body;
+    if (!isBatch(input)) return this.start(attempt);
+    return embedInBatches(input, (batch) => this.start(attempt, { ...this.body, input: batch }));
+  }
+
   override observe(reply: Reply, attempt: Attempt): void {
     super.observe(reply, attempt);
     const { model: _model, input, ...settings } = this.body;
     const lengths = (reply.data as { data: never[] }).data.map(lengthOf);
+    const count = isBatch(input) ? input.length : 1;
     // Some servers join a list of texts into one vector.
-    if (lengths.length < countOf(input)) {
-      const message = `${attempt.route.name} gave ${lengths.length} vectors for ${countOf(input)} inputs.`;
+    if (lengths.length < count) {
+      const message = `${attempt.route.name} gave ${lengths.length} vectors for ${count} inputs.`;
       throw new FallchainError('INVALID_OUTPUT', message);
     }
     this.#guard.assertLengths(attempt.route, lengths, sizeIn(settings));
   }
 }
 
-/** A config does not say what a chain is for, but these are plainly for embeddings. */
+/** A config does not say what a chain is for, so this goes by `vectorSpace` and the models' names. */
 function isForEmbeddings(chain: Chain<OpenAI>): boolean {
   const entries = entryLists(chain.spec()).flat();
   return (

@@ -67,7 +67,7 @@ function after<Name extends string>(
   };
 }
 
-/** The client's helpers build and check their results themselves, out of the walk's sight. */
+/** Wraps the client's helpers, so that their results have attempts and their validators judge each answer. */
 export function followHelpers({ chat, responses }: OpenAI): void {
   after(chat.completions, 'stream', follow);
   after(chat.completions, 'runTools', follow);

@@ -18,7 +18,7 @@ function readUsage({ usage }: Result, signs: AnswerProgress): void {
   if (inputTokens !== undefined) signs.usage = { inputTokens, outputTokens: usage?.output_tokens ?? 0 };
 }
 
-/** A transcript has no list, and that of silence is rightly empty. */
+/** Only an empty list is an empty answer: the transcript of silence rightly has no text. */
 function readResult(result: Result, signs: AnswerProgress): undefined {
   readUsage(result, signs);
   signs.output = !Array.isArray(result.data) || result.data.length > 0;
@@ -58,7 +58,7 @@ export class SpeechRequest extends ClientRequest implements StreamRequest<OpenAI
   async open(attempt: Attempt): Promise<ChunkSource<Uint8Array>> {
     const { data, props } = await this.start(attempt);
     const { response } = props;
-    attempt.state = { props, fallbacks: this.chain.fallbacks } satisfies StreamState;
+    attempt.state = { props } satisfies StreamState;
     attempt.signs.headers = response.headers;
     if (!response.body || !this.api.isAnswer(data, response))
       throw strayBodyError(parsedOrText(await response.text()), response);

@@ -18,7 +18,7 @@ export function assertClient(provider: string, value: unknown): asserts value is
   );
 }
 
-/** A client with nothing from the environment. From `like` it takes only the way to speak to Azure. */
+/** A client with nothing from the environment. From `like` it takes only Azure's API version and deployment. */
 export function freshClient(
   baseURL: string,
   apiKey: string,

@@ -11,14 +11,15 @@ export class PlainRequest extends ClientRequest implements CallRequest<OpenAI, R
     return this.start(attempt);
   }
 
-  observe({ data, props: { response } }: Reply, { signs, fitting }: Attempt): void {
+  observe({ data, props: { response } }: Reply, attempt: Attempt): void {
+    const { signs } = attempt;
     signs.headers = response.headers;
     // A failed response still shows which tools it ran.
     const isAnswer = this.api.isAnswer(data, response);
     const error = isAnswer ? this.api.readAnswer(data as never, signs) : undefined;
     if (!isAnswer || (data as Body).error) throw strayBodyError(data, response);
     if (error) throw reportedError(error, response);
-    this.history?.stamperFor(fitting)?.(data as never);
+    this.history?.stamperFor(attempt)?.(data as never);
   }
 
   findDefect(reply: Reply, attempt: Attempt): string | undefined {

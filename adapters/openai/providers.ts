@@ -26,7 +26,7 @@ export type ProviderInput = OpenAI | ModelFactory<OpenAI>;
 export interface FallbackClientOptions extends Transport {
   /** Takes bare model names, and the endpoints that name no model. */
   defaultProvider?: string;
-  /** Providers whose clients may send OPENAI_API_KEY and its kin to a custom base URL, such as your proxy. */
+  /** Providers whose clients may send OPENAI_API_KEY and related variables to a custom base URL, such as your proxy. */
   trustedProviders?: readonly string[];
 }
 
@@ -53,7 +53,7 @@ export class Providers {
   readonly #config: () => Config;
   readonly #direct = new WeakMap<Config, QuickLRU<string, OpenAI>>();
   readonly #deployments = new FixedDeployments();
-  /** The config whose entries are being bound. A reload that cannot be bound must not change the others. */
+  /** Set while a direct call's client is built. That uses the last config that could be bound, not the newest. */
   #binding: Config | undefined;
 
   constructor(

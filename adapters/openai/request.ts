@@ -21,7 +21,6 @@ import { fieldsOf, formOf } from './forms.ts';
 import { type HeadersLike, headerRecord } from './headers.ts';
 import { BodyHistory } from './history/view.ts';
 import { jsonModeFormat, send, withUploadModel } from './internals.ts';
-import { withStoredPrevious } from './responses/resumed-ids.ts';
 import type { Api, Attempt, Body, FinalOptions, Reply } from './types.ts';
 
 export const bodyOf = ({ body }: FinalOptions): Body =>
@@ -30,7 +29,14 @@ export const bodyOf = ({ body }: FinalOptions): Body =>
 /** A form's values are text. */
 export const asksForStream = ({ stream }: Body): boolean => stream === true || stream === 'true';
 
-/** What plain and streamed calls tell the walk alike. */
+/** Callers add to their list of turns while an answer arrives, and a later attempt must not send those. */
+function snapshot({ language }: Api, body: Body): Body {
+  const field = language?.history.field ?? 'input';
+  const turns = body[field];
+  return Array.isArray(turns) ? { ...body, [field]: turns.slice() } : body;
+}
+
+/** The part of a request that plain and streamed calls share. */
 export class ClientRequest {
   readonly kind: ModelKind;
   readonly signal: AbortSignal | undefined;
@@ -48,7 +54,7 @@ export class ClientRequest {
   protected readonly chain: Chain<OpenAI>;
 
   constructor(api: Api, call: Call, chain: Chain<OpenAI>) {
-    const body = withStoredPrevious(chain.fallbacks, bodyOf(call.options));
+    const body = snapshot(api, bodyOf(call.options));
     this.api = api;
     this.body = body;
     this.given = call;
@@ -58,7 +64,7 @@ export class ClientRequest {
     this.prompt = body.messages ?? body.input ?? body.prompt;
     this.hasTools = Boolean(Object(body.tools ?? body.functions).length);
     this.signal = call.options.signal ?? undefined;
-    // A gateway takes a tenant's own key there, and its failures are that tenant's alone.
+    // Gateways take a tenant's key in `api_key`. Its failures must not bench the route for other tenants.
     this.scope =
       typeof body.api_key === 'string' ? `${call.scope ?? ''}/key:${digest(body.api_key)}` : call.scope;
     this.affinity = call.affinity;
@@ -96,11 +102,11 @@ export class ClientRequest {
     return diagnoseFailure(error);
   }
 
-  protected start<Data>(attempt: Attempt): PromiseLike<Reply<Data>> {
+  protected start<Data>(attempt: Attempt, written: Body = this.body): PromiseLike<Reply<Data>> {
     const { route, sharesOrigin } = attempt;
     const given = this.given.options;
     const options = permittedOptions(given, sharesOrigin, (fields) => attempt.permitted(fields));
-    const body = this.#bodyFor(attempt);
+    const body = this.#bodyFor(attempt, written);
     options.stream = asksForStream(this.body);
     options.signal = attempt.signal;
     options.maxRetries = 0;
@@ -110,13 +116,9 @@ export class ClientRequest {
     return send<Data>(route.target, this.history ? options : withUploadModel(options, route.entry.model));
   }
 
-  #bodyFor(attempt: Attempt): Body {
+  #bodyFor(attempt: Attempt, written: Body): Body {
     const { api, history } = this;
-    const body = attemptBody(
-      api,
-      attempt.sharesOrigin ? this.body : withoutBodyCredentials(this.body),
-      attempt,
-    );
+    const body = attemptBody(api, attempt.sharesOrigin ? written : withoutBodyCredentials(written), attempt);
     if (!history || !api.language) return body;
     const sent = history.sendable(body, attempt.fitting);
     if (attempt.continuation) return history.continued(sent, attempt.continuation, attempt);

@@ -16,7 +16,7 @@ export interface StoredResponse {
   readonly stamp: string | undefined;
   /** The call's path, with the id as its provider knows it. */
   readonly path: string;
-  /** Who may have it, most likely first. */
+  /** The providers that may hold it, most likely first. */
   readonly holders: readonly [Source, ...Source[]];
 }
 
@@ -48,7 +48,7 @@ function unstampedHolders(providers: Providers, path: string): StoredResponse['h
 }
 
 export function storedResponseIn(providers: Providers, path: string): StoredResponse | undefined {
-  const id = path.startsWith('/responses/') ? path.split('/')[2] : undefined;
+  const id = path.startsWith('/responses/') ? path.split(/[/?]/)[2] : undefined;
   if (!id || NO_ID.includes(id)) return undefined;
   const stamp = stampOfId(id);
   if (stamp === undefined) return { stamp, path, holders: unstampedHolders(providers, path) };

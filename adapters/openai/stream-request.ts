@@ -5,6 +5,7 @@ import { chunkSource } from './chunk-source.ts';
 import { reportedError } from './errors.ts';
 import { isHelperCall } from './helpers.ts';
 import { ClientRequest } from './request.ts';
+import { keepResumed } from './responses/resumed.ts';
 import type { Attempt, Reader, StreamState } from './types.ts';
 
 export class ChunksRequest extends ClientRequest implements StreamRequest<OpenAI, unknown> {
@@ -17,9 +18,9 @@ export class ChunksRequest extends ClientRequest implements StreamRequest<OpenAI
     const { data, props } = await this.start<AsyncIterable<unknown>>(attempt);
     const state: StreamState = {
       props,
-      fallbacks: this.chain.fallbacks,
+      onResumed: (response) => keepResumed(this.chain.fallbacks, this.given, this.body, response),
       read: this.#reader(props.options.body as never),
-      stamp: this.history?.stamperFor(attempt.fitting),
+      stamp: this.history?.stamperFor(attempt),
       own: this.resumer && this.api.language?.transcript(),
     };
     attempt.state = state;
@@ -32,12 +33,16 @@ export class ChunksRequest extends ClientRequest implements StreamRequest<OpenAI
     if (typeof chunk !== 'object' || chunk === null) return;
     const state = attempt.state as StreamState;
     const { read, stamp, own, props } = state;
-    const error = read?.(chunk as never, attempt.signs);
+    const { signs } = attempt;
+    const { output: hadOutput, finish: hadFinish } = signs;
+    const error = read?.(chunk as never, signs);
     if (error) throw reportedError(error, props.response);
     stamp?.(chunk as never);
     own?.note(chunk as never);
-    // Some servers put a finish reason on every chunk.
-    if (attempt.signs.finish) state.isWhole = !this.api.language?.resumer.textOf(chunk as never);
+    if (!signs.finish) return;
+    // Some servers put a finish reason on every chunk. One that comes with output proves the end only if it is the
+    // first, and either earlier output came without one or the usage is there too.
+    state.isWhole = !this.#hasOutput(chunk) || (!hadFinish && (hadOutput || signs.usage !== undefined));
   }
 
   findDefect(chunks: readonly unknown[], attempt: Attempt): string | undefined {
@@ -53,7 +58,13 @@ export class ChunksRequest extends ClientRequest implements StreamRequest<OpenAI
     return answerOf(language, language ? language.assemble(chunks as never[]) : chunks.at(-1), chunks);
   }
 
-  /** Text that must follow a format, or that comes with its tokens' odds, cannot be finished by another model. */
+  #hasOutput(chunk: object): boolean {
+    const { language } = this.api;
+    const written = language?.writtenIn(language.assemble([chunk as never]) as never) ?? [];
+    return written.some(({ text, calls }) => text !== '' || calls.length > 0);
+  }
+
+  /** Text that must follow a format, or that comes with logprobs, cannot be finished by another model. */
   #reader(sent: never): Reader {
     const { language } = this.api;
     const read = this.api.chunkReader(sent);

@@ -1,5 +1,4 @@
 import type { APIPromise, OpenAI } from 'openai';
-import type { Fallbacks } from '../../src/index.ts';
 import type { AnswerProgress, AttemptContext, ModelKind, Resumer, Served } from '../../src/internal.ts';
 import type { HistoryForm, Stamper } from './history/types.ts';
 
@@ -30,14 +29,15 @@ export interface Transcript {
 /** The `state` of a streamed attempt. */
 export interface StreamState<Kept extends Transcript = Transcript> {
   readonly props: ResponseProps;
-  readonly fallbacks: Fallbacks;
+  /** Called with a resumed response once it is whole. */
+  readonly onResumed?: (response: never) => void;
   readonly read?: Reader;
   readonly stamp?: Stamper | undefined;
-  /** The finish marker has come, and no text with it or since. */
+  /** The answer is known to be whole, so a break of the connection is no failure. */
   isWhole?: boolean;
-  /** Of the attempt's own chunks. */
+  /** The transcript of this attempt's own chunks. */
   own?: Kept | undefined;
-  /** Of all that the caller has had, once the attempt has taken over from another. */
+  /** The transcript of all that the caller has had, once this attempt has taken over from another. */
   spliced?: Kept;
 }
 

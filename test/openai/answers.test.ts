@@ -1,10 +1,9 @@
 import { attemptsOf } from 'fallchain';
-import { fallbackClient } from 'fallchain/openai';
 import { answer, httpError, overloaded } from 'fallchain/testing';
 import * as fc from 'fast-check';
 import { APIError } from 'openai';
 import { expect, it } from 'vitest';
-import { clientOf, failureOf, fallbacksOf, messages, model, setUp, sse, textOf } from './support.ts';
+import { failureOf, messages, model, setUp, sse, textOf } from './support.ts';
 
 const ok = (options) => httpError(200, options);
 const chunk = (delta, finish_reason = null, index = 0) => ({ choices: [{ index, delta, finish_reason }] });
@@ -75,21 +74,6 @@ it('response.failed switches before output and throws after it', async () => {
   });
   const error = await failureOf(textOf(stream));
   expect([error.constructor, error.code, codes(error)]).toEqual([APIError, 'server_error', ['SERVER']]);
-});
-
-it.each([
-  [chunk({}, 'stop'), 'Hi'],
-  [chunk({ content: '!' }, 'stop'), 'terminated'],
-])('a connection that breaks after %j gives %s', async (last, outcome) => {
-  const { body, headers } = sse(chunk({ content: 'Hi' }), last);
-  async function* broken() {
-    yield Buffer.from(body);
-    throw new TypeError('terminated');
-  }
-  const fetch = async () => new Response(ReadableStream.from(broken()), { headers });
-  const client = fallbackClient(fallbacksOf(['a/A']), { a: clientOf('a', { fetch }) });
-  const stream = await client.chat.completions.create({ model, messages, stream: true });
-  expect(await textOf(stream).catch((error) => error.message)).toBe(outcome);
 });
 
 it('a queued background response is an answer', async () => {

@@ -3,7 +3,6 @@ import { fallbackClient } from 'fallchain/openai';
 import { answer, httpError, overloaded } from 'fallchain/testing';
 import { AzureOpenAI } from 'openai';
 import { expect, it, vi } from 'vitest';
-import { batchesOf } from '../../adapters/vectors.ts';
 import { clientOf, failureOf, fallbacksOf, mockFetch, model, setUp, trail } from './support.ts';
 
 const embed = (client, body = {}) => client.embeddings.create({ model, input: 'Hi', ...body });
@@ -98,12 +97,4 @@ it('fewer vectors than inputs is no answer', async () => {
   const one = httpError(200, { body: { data: [{ embedding: [1, 2] }] } });
   const { client } = setUp(byHost(one), { entries: ['a/E', 'b/E'] });
   expect(trail(await embed(client, { input: ['a', 'b'] }))).toEqual(['a/E INVALID_OUTPUT', 'b/E ok']);
-});
-
-it('batches keep to a limit', () => {
-  expect([2, undefined, Infinity].map((limit) => batchesOf([1, 2, 3], limit))).toEqual([
-    [[1, 2], [3]],
-    [[1, 2, 3]],
-    [[1, 2, 3]],
-  ]);
 });

@@ -37,6 +37,15 @@ describe.concurrent.each(Object.entries(HOSTS))('llama.cpp behind the %s', (_nam
     await expect.poll(() => streamed('Hello'), { timeout: 30_000, interval: 500 }).toMatch(FROM_SERVER);
   });
 
+  it('is frozen under one plain call', async ({ expect, onTestFinished }) => {
+    const { server, codes, plain } = await setUp({ onTestFinished });
+    for (let n = 0; n < 30; n++) expect(await plain(`Question ${n}`)).toMatch(FROM_SERVER);
+    server.freeze();
+    const start = performance.now();
+    expect([await plain('Hello'), codes]).toEqual([FROM_BACKUP, ['TIMEOUT']]);
+    expect(performance.now() - start).toBeLessThan(45_000);
+  });
+
   it('is frozen under several plain calls at once', async ({ expect, onTestFinished }) => {
     const { server, plain } = await setUp({ onTestFinished });
     for (let n = 0; n < 30; n++) expect(await plain(`Question ${n}`)).toMatch(FROM_SERVER);

@@ -3,5 +3,5 @@ import base from '../../vitest.config.ts';
 
 export default defineConfig({
   resolve: base.resolve,
-  test: { include: ['test/real-server/*.real.ts'], testTimeout: 90_000, maxConcurrency: 3 },
+  test: { include: ['test/real-server/*.real.ts'], testTimeout: 90_000, maxConcurrency: 9 },
 });

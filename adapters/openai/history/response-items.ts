@@ -52,10 +52,10 @@ function roleOf({ type, role, call_id }: Item): Turn['role'] {
   return isModels ? 'assistant' : 'other';
 }
 
-/** What an item stands for, if leaving it out would lose something and only its writer can read it. */
+/** A name for the item's content, if only the route that wrote it can read it and it cannot be left out. */
 export function heldBy(item: Item, items: readonly Item[]): string | undefined {
   if (isReference(item)) return item.id?.startsWith('rs_') ? undefined : 'a referenced item';
-  // With the turns before it gone, this encrypted summary is their only copy.
+  // If the turns that it summarises are gone, this encrypted item is their only copy.
   if (item.type === 'compaction' && item === items.find((each) => roleOf(each) === 'assistant'))
     return 'the compacted history';
   if (item.type === 'mcp_approval_response' && item === items.at(-1)) return 'the approved tool call';
@@ -84,7 +84,8 @@ function withCallId(item: Item, [callId]: readonly string[]): Item {
   return { ...rest, call_id: callId };
 }
 
-function assistant(item: Item, ids: readonly string[]): Item | undefined {
+/** A model's item without what is bound to its route. */
+export function plainItem(item: Item, ids: readonly string[]): Item | undefined {
   if (ids.length > 0) return withCallId(item, ids);
   // A reference to anything but reasoning is held, and is never fitted.
   if (isReference(item) || OPAQUE_ITEMS.includes(item.type)) return undefined;
@@ -101,7 +102,7 @@ function attachments({ type, result }: Item): Item | undefined {
 
 export const shapes: Shapes<Item> = {
   roleOf,
-  assistant,
+  assistant: plainItem,
   attachments,
   results: withCallId,
   withoutCacheMarkers: unmarkedMessage,

@@ -102,8 +102,12 @@ export class BodyHistory implements HistoryView<OpenAI> {
     return { ...body, [field]: [...turnsIn(body[field]), ...turns] };
   }
 
-  /** The first entry's answers get no stamp, so that they can be sent through any client. */
-  stamperFor(fitting: AttemptHistory | undefined): Stamper | undefined {
-    return fitting && !fitting.isFirstEntry ? this.#form.stamper(fitting.stamp) : undefined;
+  /**
+   * The first entry's answers get no stamp, so that they can be sent through any client. In a pool they do, since
+   * the stamp is what keeps a conversation on its member.
+   */
+  stamperFor({ fitting, route }: Attempt): Stamper | undefined {
+    if (!fitting || (fitting.isFirstEntry && route.entry.pool === undefined)) return undefined;
+    return this.#form.stamper(fitting.stamp);
   }
 }

@@ -58,3 +58,12 @@ export const responses: Api = {
     resumer: responsesResumer as never,
   },
 };
+
+export const inputTokens: Api = {
+  ...responses,
+  isAnswer: (data) => typeof Object(data).input_tokens === 'number',
+  readAnswer: (_count, signs) => {
+    signs.output = true;
+    return undefined;
+  },
+};

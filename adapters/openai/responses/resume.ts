@@ -1,5 +1,4 @@
 import type { OpenAI } from 'openai';
-import type { Fallbacks } from '../../../src/index.ts';
 import { MIXED, type Resumer } from '../../../src/internal.ts';
 import { type Part, textOf } from '../history/parts.ts';
 import { takeOver } from '../take-over.ts';
@@ -16,8 +15,8 @@ import {
   type WireEvent,
   type WireResponse,
 } from './events.ts';
-import { noteResumed } from './resumed-ids.ts';
-import type { ResponseTranscript, Slot } from './transcript.ts';
+import { deleteBrokenCopy } from './resumed.ts';
+import type { Beginning, ResponseTranscript, Slot } from './transcript.ts';
 import { EventWriter } from './writer.ts';
 
 /** These belong to the caller's request and to the response that it saw begin. */
@@ -34,7 +33,7 @@ function shifted(annotation: Readonly<Record<string, unknown>>, by: number): obj
 /** Makes the events of the attempt that takes over read as the rest of the response that broke off. */
 class Splice {
   readonly #seen: ResponseTranscript;
-  readonly #fallbacks: Fallbacks;
+  readonly #began: Beginning;
   readonly #writer: EventWriter;
   readonly #mark: { fallchain?: string };
   readonly #earlierUsage: object | null | undefined;
@@ -47,7 +46,9 @@ class Splice {
 
   constructor(broken: Attempt, next: Attempt) {
     this.#seen = takeOver<ResponseTranscript>(broken, next);
-    this.#fallbacks = (next.state as StreamState).fallbacks;
+    const { props, onResumed } = broken.state as StreamState;
+    this.#seen.began ??= { client: broken.route.target, props, onResumed };
+    this.#began = this.#seen.began;
     this.#writer = new EventWriter(this.#seen);
     this.#earlierUsage = this.#seen.usage;
     // No route holds these items as the caller has them, so none may take them for its own.
@@ -131,7 +132,8 @@ class Splice {
       response.output_text = output
         .map((item) => (item.type === 'message' ? textOf(item.content) : ''))
         .join('');
-    noteResumed(this.#fallbacks, response.id, own.id);
+    this.#began.onResumed?.(response as never);
+    if (start) deleteBrokenCopy(this.#began.client, this.#began.props.options, start);
     this.#writer.write({ ...event, response });
   }
 }

@@ -1,5 +1,6 @@
+import type { OpenAI } from 'openai';
 import type { Part } from '../history/parts.ts';
-import type { Transcript } from '../types.ts';
+import type { StreamState, Transcript } from '../types.ts';
 import {
   copyItem,
   ITEM_ADDED,
@@ -28,6 +29,11 @@ export interface Slot {
   open?: OpenPart | undefined;
 }
 
+/** The request that began a resumed response. */
+export interface Beginning extends Pick<StreamState, 'props' | 'onResumed'> {
+  readonly client: OpenAI;
+}
+
 const PART_ADDED = /_part\.added$/;
 const PART_DONE = /_part\.done$/;
 
@@ -35,6 +41,8 @@ const PART_DONE = /_part\.done$/;
 export class ResponseTranscript implements Transcript {
   /** The fields of the first event that had a response. */
   start: WireResponse | undefined;
+  /** Set once another attempt has taken over. */
+  began: Beginning | undefined;
   usage: object | null | undefined;
   sequence: number | undefined;
   readonly slots: Map<number, Slot> = new Map();
