@@ -4,7 +4,7 @@ import { type Adopt, attachServed, type Chain, walkCall } from '../../src/intern
 import { type VectorFacts, VectorGuard } from '../vectors.ts';
 import { azureDeploymentOf, type Identity, identityIn } from './identity.ts';
 import { embeddingsListenedTo, withoutRetries } from './internals.ts';
-import { anonymousId, isEmbeddings, wrongKind } from './member.ts';
+import { factsOf, isEmbeddings, wrongKind } from './member.ts';
 import { ReplyReader } from './replies.ts';
 
 export interface EmbeddingMember {
@@ -42,21 +42,21 @@ function vectorFactsOf(model: object, name: string | undefined): VectorFacts {
   };
 }
 
-export const adoptEmbeddings: Adopt<unknown, EmbeddingMember> = (model) => {
+export const adoptEmbeddings: Adopt<unknown, EmbeddingMember> = (model, entry) => {
   if (!isEmbeddings(model)) throw wrongKind('embedding model', model);
   const given = model as EmbeddingsInterface;
-  const { model: name, facts } = identityOfEmbeddings(given);
-  return { target: { model: withoutRetries(given), vectors: vectorFactsOf(given, name) }, facts };
+  const identity = identityOfEmbeddings(given);
+  return {
+    target: { model: withoutRetries(given), vectors: vectorFactsOf(given, identity.model) },
+    facts: factsOf(entry, identity),
+  };
 };
 
 export function embeddingEntryOf(input: unknown, settings?: RouteSettings): Entry {
   if (!isEmbeddings(input)) throw wrongKind('embedding model', input);
   const instance = input as object;
   const { provider, model } = identityOfEmbeddings(instance);
-  const entry = { ...settings, provider, instance };
-  return model
-    ? { ...entry, model }
-    : { ...entry, model: 'embeddings', id: settings?.id ?? anonymousId(instance) };
+  return { ...settings, provider, model: model ?? 'embeddings', instance };
 }
 
 /** A chain as an embedding model. All the vectors of one call come from one member, which batches them its own way. */

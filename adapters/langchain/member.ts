@@ -1,8 +1,8 @@
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { Runnable } from '@langchain/core/runnables';
 import { type Entry, type Fallbacks, FallchainError, type RouteSettings } from '../../src/index.ts';
-import { type Adopt, CHAIN_PROVIDER } from '../../src/internal.ts';
-import { identityOf, sendsFinish } from './identity.ts';
+import { type Adopt, CHAIN_PROVIDER, type ModelFacts } from '../../src/internal.ts';
+import { type Identity, identityOf, sendsFinish } from './identity.ts';
 import {
   addsOnlyDefaultOptions,
   listenFor,
@@ -114,9 +114,22 @@ export function assertChat(value: unknown): asserts value is Runnable {
   if (!Runnable.isRunnable(value) || !isChat(value)) throw wrongKind('chat model', value);
 }
 
-export const adoptRunnable: Adopt<Runnable, Member> = (runnable) => {
+const anonymousIds = new WeakMap<object, string>();
+
+/**
+ * The facts of an entry's route. An inline member with no model name is told from others by a random id, since a
+ * count would make strangers in two processes share health through a store.
+ */
+export function factsOf({ instance, id }: Entry, identity: Identity | undefined): ModelFacts {
+  if (!instance || id !== undefined || identity?.model) return identity?.facts ?? {};
+  const deployment = anonymousIds.get(instance) ?? crypto.randomUUID();
+  anonymousIds.set(instance, deployment);
+  return { ...identity?.facts, deployment };
+}
+
+export const adoptRunnable: Adopt<Runnable, Member> = (runnable, entry) => {
   const target = memberOf(runnable);
-  return { target, facts: target.model ? identityOf(target.model).facts : {} };
+  return { target, facts: factsOf(entry, target.model && identityOf(target.model)) };
 };
 
 const warned = new WeakSet<object>();
@@ -133,15 +146,6 @@ export function warnIfChanged(model: BaseChatModel | undefined, fallbacks: Fallb
   );
 }
 
-const anonymousIds = new WeakMap<object, string>();
-
-/** Random, since a count would also make strangers in two processes share health through a store. */
-export function anonymousId(model: object): string {
-  const id = anonymousIds.get(model) ?? crypto.randomUUID();
-  anonymousIds.set(model, id);
-  return id;
-}
-
 export function entryOf(input: unknown, settings?: RouteSettings): Entry {
   if (!Runnable.isRunnable(input)) throw wrongKind('runnable', input);
   const model = soleModel(input);
@@ -150,5 +154,5 @@ export function entryOf(input: unknown, settings?: RouteSettings): Entry {
   if (identity?.model) return { ...entry, model: identity.model };
   // A chain goes by its first model's name, which may change, and this name is part of its stamp.
   const name = identity?.provider === CHAIN_PROVIDER && model === input ? kindOf(input) : undefined;
-  return { ...entry, model: name ?? input.getName(), id: settings?.id ?? anonymousId(input) };
+  return { ...entry, model: name ?? input.getName() };
 }

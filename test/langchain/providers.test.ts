@@ -236,3 +236,14 @@ test("a request that names Vertex's cached content skips another vendor", async 
   await expect(joined(model.stream('Hi', { cachedContent: 'caches/1' }))).rejects.toThrow('503');
   expect(called()).toEqual([A]);
 });
+
+test.each([
+  ['openai', { configuration: undefined }, '13jnbagtj2'],
+  ['groq', { baseUrl: undefined }, '1efvq51kpr'],
+  ['openrouter', { baseURL: undefined }, '139f2gqtzx'],
+  ['xaiResponses', { baseURL: undefined }, '1hwnz5o44u'],
+  ['azure', { azureOpenAIApiKey: 'key' }, '1hufr1dois'],
+])('%s keeps the stamp that saved conversations hold', async (name, fields, stamp) => {
+  const model = withFallbacks(PROVIDERS[name]('A', { apiKey: 'key', ...fields }), [], quiet);
+  expect((await model.invoke('Hi')).response_metadata.fallchain.stamp).toBe(stamp);
+});

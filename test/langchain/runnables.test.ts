@@ -124,3 +124,14 @@ test('a pipeline that is streamed to a reader of tokens switches on a parser err
   for await (const event of events) last = event;
   expect(last).toMatchObject({ event: 'on_chain_end', data: { output: { ok: true } } });
 });
+
+test('runnables with no model have plain names, and health of their own', async () => {
+  const failing = RunnableLambda.from(() =>
+    Promise.reject(Object.assign(new Error('Bad key.'), { status: 401 })),
+  );
+  const model = withFallbacks(failing, [RunnableLambda.from(() => ({}))], quiet);
+  const routes = async () => attemptsOf(await model.invoke('Hi')).map(({ route }) => route);
+  expect([await routes(), await routes()]).toEqual(
+    [2, 1].map((count) => Array(count).fill('runnable/RunnableLambda')),
+  );
+});
