@@ -43,7 +43,7 @@ export function jsonValuesIn(text: string): unknown[] {
   ].flatMap(parsed);
 }
 
-/** Why no validator could use this text as JSON that follows the schema, if none could. */
+/** Why this text cannot be JSON that follows the schema. Undefined if a validator might accept or mend it. */
 export function jsonDefect(text: string, schema?: unknown): string | undefined {
   const missing = jsonValuesIn(text).map((value) => missingProperty(value, schema));
   if (missing.length === 0) return 'it holds no JSON';

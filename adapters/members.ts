@@ -5,7 +5,7 @@ import { parseRouteSettings } from '../src/internal.ts';
 // How the members of an inline chain are written, on any host.
 
 /** A model, alone or with settings for its route. */
-export type ModelInput<Model, Settings = RouteSettings> = Model | (Settings & { model: Model });
+type ModelInput<Model, Settings = RouteSettings> = Model | (Settings & { model: Model });
 
 /** One place in a chain: a model, or a pool of models that share its load. */
 export type ChainMember<Model, Settings = RouteSettings> =

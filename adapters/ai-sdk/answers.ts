@@ -2,8 +2,7 @@ import type { Answer } from '../../src/internal.ts';
 import { isCutOff, jsonDefect, jsonValuesIn } from '../json-answer.ts';
 import type { GenerateResult, Params, Part } from './types.ts';
 
-// A whole answer is a result's content or a stream's parts.
-
+/** A whole answer: a plain result's content, or all of a stream's parts. */
 type Pieces = readonly (GenerateResult['content'][number] | Part)[];
 type ToolCall = Extract<Part, { type: 'tool-call' }>;
 
@@ -28,7 +27,7 @@ function hasCutArguments(pieces: Pieces, { tools }: Params): boolean {
   });
 }
 
-/** Middleware sees neither the caller's validator nor its repair hooks, so only what none could use is a defect. */
+/** Middleware sees neither the caller's validator nor its repair hooks, so it refuses only what they could not mend. */
 export function defectIn(pieces: Pieces, params: Params): string | undefined {
   const { responseFormat } = params;
   if (responseFormat?.type !== 'json' && !params.tools) return undefined;

@@ -37,7 +37,7 @@ export const servedMetadata = ({ chainId, attempt, attempts }: Served<unknown>):
   attempts: attempts as ProviderOptions[string][],
 });
 
-/** What a call of any kind tells the walk. It is shared by the call's attempts, so nothing in it changes. */
+/** What calls to every kind of model have in common. A call's attempts share it, so nothing in it changes. */
 export class BaseRequest<Callable, Options extends CommonParams> {
   readonly kind: ModelKind;
   readonly signal: AbortSignal | undefined;

@@ -2,8 +2,8 @@ import { allRoutes, type Chain, type Route } from '../../src/internal.ts';
 import { isSecretName, needsBodyCredentials, withoutBodyCredentials } from '../body-credentials.ts';
 import type { CommonParams, Member, ProviderOptions } from './types.ts';
 
-// Provider options and the settings of provider tools go into the request's body. Each was written for the
-// first route that reads it.
+// Provider options and the settings of provider tools go into the request's body. Each belongs to the
+// first route that reads it, and its credentials go only to that route's origin.
 
 type Target = Member<unknown>;
 type Options = ProviderOptions[string];
@@ -11,13 +11,21 @@ type Reads = (member: Target) => boolean;
 
 /** The key that every model of the openai-compatible package reads. */
 const COMPATIBLE_KEY = /^openai-?compatible$/i;
+/** The keys that a vendor's package reads under any provider name. */
+const VENDOR_KEYS: readonly string[] = ['anthropic', 'google', 'openai'];
 
 const readsKey =
   (key: string): Reads =>
-  ({ optionKeys, takesAnyField }) =>
-    optionKeys.includes(key) || (COMPATIBLE_KEY.test(key) && takesAnyField);
+  ({ optionKeys, takesAnyField, isUnknown }) =>
+    optionKeys.includes(key) ||
+    (takesAnyField && COMPATIBLE_KEY.test(key)) ||
+    (isUnknown && VENDOR_KEYS.includes(key));
 
-/** The member that a piece of the request was written for, if this route would send it to another origin. */
+/** Anthropic's MCP servers are options here, but they hold credentials as tools do, in their URLs too. */
+const needsCredentials = (options: Options): boolean =>
+  needsBodyCredentials(options) || needsBodyCredentials({ tools: options.mcpServers });
+
+/** The member that an option or tool belongs to, if this route would send it to another origin than that member's. */
 function foreignOwner(reads: Reads, route: Route<Target>, chain: Chain<Target>): Target | undefined {
   const sends = ({ target }: Route<Target>): boolean => target.relaysPrompt || reads(target);
   const owner = sends(route) ? allRoutes(chain.binder, chain.spec()).find(sends) : undefined;
@@ -25,7 +33,7 @@ function foreignOwner(reads: Reads, route: Route<Target>, chain: Chain<Target>):
   return owner.site === undefined || owner.site !== route.site ? owner.target : undefined;
 }
 
-/** Whether the route could not do as asked without a credential for another endpoint, as for an MCP server. */
+/** Whether the request needs a credential, such as an MCP server's, that this route may not be sent. */
 export function needsForeignCredential(
   params: CommonParams,
   route: Route<Target>,
@@ -33,13 +41,13 @@ export function needsForeignCredential(
 ): boolean {
   return (
     Object.entries(params.providerOptions ?? {}).some(
-      ([key, options]) => needsBodyCredentials(options ?? {}) && foreignOwner(readsKey(key), route, chain),
+      ([key, options]) => needsCredentials(options ?? {}) && foreignOwner(readsKey(key), route, chain),
     ) ||
     (params.tools ?? []).some(
       (tool) =>
         tool.type === 'provider' &&
         needsBodyCredentials({ tools: [tool.args] }) &&
-        foreignOwner((member) => member.takesTool(tool.id), route, chain),
+        foreignOwner((member) => member.isUnknown || member.takesTool(tool.id), route, chain),
     )
   );
 }

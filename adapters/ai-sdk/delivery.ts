@@ -12,12 +12,12 @@ export class Delivery {
   readonly #out: ReadableStreamDefaultController<Part>;
   readonly #wantsRaw: boolean;
   #stamper: StreamStamper | undefined;
-  /** The ends that the caller is still owed. */
+  /** An end part for each block that is open in the caller's stream. */
   #open: BlockEnd[] = [];
-  /** A package ends its blocks when its stream is cut too, so a text's end waits for the part after it. */
+  /** End parts not yet sent. A package also sends them when its stream is cut, and a resume may then continue the text. */
   #held: BlockEnd[] = [];
-  /** The caller's open text block, while a resumed attempt's first text block goes into it. */
-  #joined: { readonly id: string; theirs?: string } | undefined;
+  /** After a resume, the id of the caller's open text block, and of the new attempt's block that continues it. */
+  #joined: { readonly id: string; continuedBy?: string } | undefined;
   /** The last part was text, so more of it needs no bookkeeping. */
   #isInText = false;
 
@@ -33,10 +33,10 @@ export class Delivery {
 
   send(chunk: Chunk): void {
     if (chunk.type === 'text-delta' && this.#isInText && !chunk.providerMetadata) this.#out.enqueue(chunk);
-    else this.#sendSlowly(chunk);
+    else this.#sendAndTrack(chunk);
   }
 
-  #sendSlowly(chunk: Chunk): void {
+  #sendAndTrack(chunk: Chunk): void {
     this.#isInText = chunk.type === 'text-delta' && chunk.delta !== '' && !this.#joined;
     switch (chunk.type) {
       case 'text-delta':
@@ -55,7 +55,7 @@ export class Delivery {
         if (this.#wantsRaw) this.#write(chunk);
         return;
       case 'error':
-        // One that got this far was waived by `requireFinish: false`.
+        // A missing finish gets this far only under `requireFinish: false`, which says that it is no error.
         if (!isMissingFinish(chunk.error)) this.#write(chunk);
         return;
       case 'reasoning-start':
@@ -87,10 +87,10 @@ export class Delivery {
   }
 
   /** The joined block has no provider metadata, since an item id or a signature would stand for half of it. */
-  #join(part: TextPart, joined: { readonly id: string; theirs?: string }): TextPart | undefined {
+  #join(part: TextPart, joined: { readonly id: string; continuedBy?: string }): TextPart | undefined {
     const { id } = joined;
-    joined.theirs ??= part.id;
-    if (part.id !== joined.theirs) return part;
+    joined.continuedBy ??= part.id;
+    if (part.id !== joined.continuedBy) return part;
     if (part.type === 'text-start') return undefined;
     if (part.type === 'text-delta')
       return part.delta === '' ? undefined : { type: part.type, id, delta: part.delta };
@@ -100,7 +100,7 @@ export class Delivery {
 
   #resume(continuesText: boolean): void {
     const continued = continuesText ? this.#open.findLast(({ type }) => type === 'text-end') : undefined;
-    // Two attempts wrote this turn, so no route may take it for its own.
+    // Two attempts wrote this turn, so every route must treat it as another's.
     this.#stamper &&= new StreamStamper(MIXED);
     this.#held = this.#open
       .filter((end) => end !== continued)

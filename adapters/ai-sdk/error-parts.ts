@@ -1,6 +1,6 @@
 import { InvalidResponseDataError, JSONParseError, TypeValidationError } from 'ai';
 
-// Two kinds of `error` part that need not be failures.
+// The `error` parts that do not mean that the answer has failed.
 
 /** A field that holds a piece of an answer, or an error. */
 const MEANINGFUL =
@@ -8,8 +8,8 @@ const MEANINGFUL =
 
 /** The package could not read a chunk that holds nothing, such as a proxy's ping. It reports that and reads on. */
 export function isStrayChunk(error: unknown): boolean {
-  if (JSONParseError.isInstance(error))
-    return /^\W{0,3}(?:ping|pong|keep.?alive|heartbeat|)\W{0,3}$/i.test(error.text);
+  // Text with none of these characters is not a piece of a broken JSON chunk.
+  if (JSONParseError.isInstance(error)) return !/[{}"]/.test(error.text) && !/err|fail/i.test(error.text);
   if (!TypeValidationError.isInstance(error)) return false;
   return !MEANINGFUL.test(JSON.stringify(error.value) ?? '');
 }

@@ -3,7 +3,7 @@ import type { AnswerProgress } from '../../src/internal.ts';
 import { type Finish, type FinishFault, readFinishReason } from '../finish-reasons.ts';
 import type { FinishPart, GenerateResult, Member, StreamResult } from './types.ts';
 
-export type Ending = Pick<FinishPart, 'finishReason' | 'usage'>;
+type Ending = Pick<FinishPart, 'finishReason' | 'usage'>;
 
 const UNNAMED_FAULT: FinishFault = { code: 'error', message: 'The provider broke off its answer.' };
 
@@ -24,7 +24,7 @@ export function readFinish({ finishReason }: Ending): Finish | FinishFault {
   return { ...UNNAMED_FAULT, code: finishReason.raw ?? UNNAMED_FAULT.code };
 }
 
-/** A package sends a finish part whenever its input ends. This one stands for no marker of the provider's. */
+/** Whether the package invented this finish part. Packages send one whenever their input ends, even if it was cut. */
 export function isMadeUp({ finishReason, usage }: Ending, member: Member): boolean {
   const { unified, raw } = finishReason ?? {};
   if (unified === 'interrupted') return true;

@@ -6,7 +6,7 @@ import { stampContent } from './history/stamps.ts';
 import { LanguageRequest, metadataOf } from './request.ts';
 import type { GenerateResult, Member, Params } from './types.ts';
 
-/** What packages turn into an empty answer: Google's an error with status 200, and most a refusal. */
+/** Fields that packages ignore, giving an empty answer: Google's ignores `error`, and most ignore `refusal`. */
 interface UnreadBody {
   error?: { message?: string };
   choices?: { message?: { refusal?: unknown } }[];

@@ -23,7 +23,7 @@ const TESTED_CLASSES =
 
 let warned = false;
 
-/** It tells a package under any provider name, but middleware hides it and a minifier may change it. */
+/** Identifies the package whatever the provider is named, but middleware hides it and a minifier may change it. */
 export const classNameOf = (model: object): string => model.constructor?.name ?? '';
 
 /** What some packages take when a model is built, such as an embedding's `dimensions`. */
@@ -71,7 +71,7 @@ export function factsOf(model: PackagedModel, logger: Logger): ModelFacts {
   const endpoint =
     typeof baseURL === 'string' ? baseURL : unlessItThrows(() => config.url?.({ path: '', modelId }));
   if (endpoint !== undefined) return { endpoint, key };
-  // As `endpoint` it would change the part of saved stamps that names the provider.
+  // Bedrock's URL is not given as `endpoint`, since stamps hash that field and saved ones would stop matching.
   const url = unlessItThrows(() => config.baseUrl?.());
   return { url, deployment: url, key };
 }

@@ -31,7 +31,7 @@ export function assertChainOf(kind: ModelKind, chain: Chain<Member<unknown>>): v
   for (const { name, target } of allRoutes(chain.binder, chain.spec())) assertKind(name, target.kinds, kind);
 }
 
-/** Takes a model of any kind. `Callable` holds once its chain has passed `assertChainOf`. */
+/** Makes a member of a model of any kind. `assertChainOf` checks later that it is a `Callable`. */
 export const adopter =
   <Callable>(logger: Logger): Adopt<GivenModel, Member<Callable>> =>
   (model) => {

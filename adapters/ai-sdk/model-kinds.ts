@@ -13,7 +13,7 @@ export const KINDS: readonly ModelKind[] = [
   'transcription',
 ];
 
-/** A provider of the SDK, as far as it gives models. */
+/** The methods of an SDK provider that give models. */
 export type Provider = { [Kind in ModelKind as `${Kind}Model`]?: (modelId: string) => GivenModel };
 
 /** The kinds of model that a value may be: none, one, or speech and transcription if nothing tells them apart. */
@@ -43,7 +43,7 @@ export function modelFrom(provider: Provider, kind: ModelKind, modelId: string):
 export const defaultModel = (kind: ModelKind, modelId: string): GivenModel =>
   modelFrom(globalThis.AI_SDK_DEFAULT_PROVIDER ?? gateway, kind, modelId);
 
-/** Wrapping a model in nothing, or listing it in a provider, upgrades an older specification version. */
+/** The model in the newest specification version. The SDK converts a model that it wraps or lists in a provider. */
 export const upgraded = (model: GivenModel, kind: ModelKind): GivenModel =>
   kind === 'language'
     ? wrapLanguageModel({ model: model as AnyModel, middleware: [] })

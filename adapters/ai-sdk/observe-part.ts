@@ -3,13 +3,13 @@ import { isMissingFinish, isStrayChunk } from './error-parts.ts';
 import { errorInAnswer, isMadeUp, noteUsage, readFinish } from './finish.ts';
 import type { FinishPart, Member, Params, StreamResult } from './types.ts';
 
-// What the rarer parts of a stream show. Each function throws if its part is a failure.
+// Reads a stream's `finish` and `error` parts, and throws if one is a failure.
 
 type Attempt = AttemptContext<Member>;
 
 /** What is kept about one attempt, in its `state`. */
 export interface StreamState extends Pick<StreamResult, 'request' | 'response'> {
-  /** The options that were sent, while they ask for raw chunks that are needed only before output. */
+  /** The options that were sent, if raw chunks are to be turned off in them at the first output. */
   untilOutput: Params | undefined;
   /** The provider has said which model answers. */
   namesModel?: true;
@@ -25,7 +25,7 @@ export function observeFinish(part: FinishPart, attempt: Attempt): void {
   noteUsage(part, signs);
   const { tolerated } = state;
   const followsTolerated = tolerated && part.finishReason?.unified === 'error' && !part.finishReason.raw;
-  // The provider's own reason is lost then, but usage comes only at the end of an answer.
+  // After a tolerated error the provider's reason is lost. Usage comes last, so it shows that the answer is whole.
   if (followsTolerated ? !signs.usage : isMadeUp(part, route.target)) {
     if (tolerated && route.entry.requireFinish !== false) throw tolerated.error;
     signs.expectsFinish = true;

@@ -3,7 +3,8 @@ import { ChainHandle } from './chain-handle.ts';
 import { classNameOf } from './internals.ts';
 import type { AnyModel, GivenModel, PackageFacts } from './types.ts';
 
-// Class names tell a package under any provider name, and provider names survive wrapping and minifying.
+// A model's package is told by its class name, which survives a custom provider name, or else by its provider
+// name, which survives middleware and minifiers.
 
 const TOOL_PREFIXES = { anthropic: 'anthropic', gemini: 'google', responses: 'openai' };
 /** Keys of `providerOptions` that a package reads although its provider has another name. */
@@ -11,6 +12,10 @@ const EXTRA_OPTION_KEYS: readonly (readonly [RegExp, ...string[]])[] = [
   [/^google\.vertex\.(?!anthropic)/, 'vertex', 'googleVertex'],
   [/^amazon-bedrock$/, 'bedrock'],
 ];
+
+/** Default provider names, and any name for chat completions, which has no provider tools that take a credential. */
+const KNOWN_PROVIDER =
+  /^(?:amazon-bedrock|anthropic|azure|gateway|google|ollama|openai|openrouter|xai)(?:\.|$)|\.chat$/;
 
 /** `openai.chat` is `openai`. */
 export const providerNameOf = (model: GivenModel): string => model.provider.replace(/\..*/s, '').trim();
@@ -53,12 +58,13 @@ export function packageFactsOf(model: GivenModel): PackageFacts {
     optionKeys: [...new Set([wireKey, name, camelName, ...(extraKeys as string[])])],
     isOpenAi,
     takesAnyField: client.wire === 'chat' && !isOpenAi && name !== 'amazon-bedrock' && name !== 'gateway',
+    isUnknown: className === 'Object' && !KNOWN_PROVIDER.test(model.provider),
     client,
     takesTool: (id) =>
       prefixes.some((prefix) => id.startsWith(`${prefix}.`)) &&
       // Bedrock's package leaves these out with only a warning.
       !(name === 'amazon-bedrock' && id.startsWith('anthropic.web_')),
-    // A chain takes the name of its first model, and needs the stamps itself.
+    // A nested chain has its first model's provider name, but must be given the stamps.
     relaysPrompt: name === 'gateway' && !ChainHandle.chainOf(model as AnyModel),
   };
 }

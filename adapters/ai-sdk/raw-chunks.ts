@@ -4,10 +4,10 @@ import { stateOf } from './observe-part.ts';
 import { canAct } from './request.ts';
 import type { Member, Params } from './types.ts';
 
-// Two things show only in a provider's own events. A package may say nothing of a provider's tool until it has
-// ended, and on OpenAI's wires it drops a streamed refusal, or passes it off as text until the end.
+// Raw chunks, the provider's own events, are read for two things that packages hide: that a provider's tool has
+// started, and, on OpenAI's wires, that the streamed text is a refusal.
 
-/** Asks for those events where they are needed. A package reads this option itself; only the AI Gateway's sends it. */
+/** Turns raw chunks on where they are needed. It changes no request's bytes, except the AI Gateway's. */
 export function withRawChunks(given: Params, member: Member): { params: Params; untilOutput?: Params } {
   if (given.includeRawChunks) return { params: given };
   if (canAct(given)) return { params: { ...given, includeRawChunks: true } };
@@ -25,7 +25,7 @@ export function observeRaw(event: unknown, attempt: AttemptContext<Member>): voi
   const named = typeof type === 'string' ? { type: /^response\.(\w+_call)\./.exec(type)?.[1] } : undefined;
   const { untilOutput } = stateOf(attempt);
   if (!untilOutput) signs.providerToolRan ||= showsToolActed(item ?? content_block ?? named);
-  // Packages look at the option for each chunk, so the rest of the stream costs nothing more. A resumed attempt
-  // may refuse after it has repeated the caller's words.
+  // Packages read the option for each chunk, so this stops their raw chunks. A resumed attempt keeps them, since
+  // it may refuse after it has repeated the quotation.
   else if (signs.output && !attempt.continuation) untilOutput.includeRawChunks = false;
 }

@@ -11,7 +11,7 @@ import type { GenerateResult, Member, Model, Params } from './types.ts';
 export const canAct = ({ tools, providerOptions }: Partial<Params>): boolean =>
   toolsCanAct(tools) || (providerOptions !== undefined && Object.values(providerOptions).some(optionsCanAct));
 
-/** What plain and streamed calls to a language model tell the walk alike. */
+/** What plain and streamed calls to a language model have in common. */
 export class LanguageRequest extends BaseRequest<Model, Params> {
   readonly history: PromptView;
 

@@ -11,7 +11,7 @@ const READ_AHEAD_PARTS = 64;
 
 type Controller = ReadableStreamDefaultController<Part>;
 
-/** The SDK cuts a request's URL to its origin as soon as it has the result, which is before ours is filled in. */
+/** The SDK cuts a request's URL to its origin when `doStream` returns. Ours is filled in later, so we cut it. */
 function withOriginOnly(request: StreamResult['request']): StreamResult['request'] {
   if (request?.url === undefined) return request;
   return { ...request, url: URL.parse(request.url)?.origin };

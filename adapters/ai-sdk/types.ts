@@ -54,6 +54,8 @@ export interface PackageFacts {
   readonly isOpenAi: boolean;
   /** It copies options that it does not know into a chat completions body, as the openai-compatible one does. */
   readonly takesAnyField: boolean;
+  /** Middleware hides its package, and its provider name does not tell. It may read any vendor's options and tools. */
+  readonly isUnknown: boolean;
   readonly client: Client;
   /** Whether it can send the provider tool with this id. */
   takesTool(id: string): boolean;

@@ -48,7 +48,7 @@ function wrap(primary: unknown, backups: readonly unknown[], options?: InlineOpt
   const isBare = first.instance === primary || typeof primary === 'string';
   const binder = new Binder(adopter<never>(fallbacks.logger));
   const chain = inlineChain(fallbacks, binder, isBare ? withPrimary(first, rest) : entries);
-  // It goes by its primary's name, as a model under middleware does.
+  // The chain takes its primary's name, as a model under middleware does.
   const { provider, modelId } = first.instance as GivenModel;
   return Object.assign(modelOf(kind, chain), { provider, modelId });
 }

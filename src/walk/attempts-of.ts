@@ -25,6 +25,11 @@ export interface ServedBy {
 
 type Found = Partial<Omit<ServedBy, 'attempts'>> & { attempts: readonly AttemptRecord[] };
 
+/** A value that the AI SDK's stream results fill in later. */
+interface Delayed {
+  status?: { type: string; value?: unknown; error?: unknown };
+}
+
 /** Where each host carries our metadata, or wraps an error. */
 interface Carrier {
   /** On `ai` 6, an image result keeps only the label of each image. */
@@ -36,7 +41,9 @@ interface Carrier {
   steps?: unknown;
   /** The AI SDK's image result has one for each batch. */
   calls?: unknown;
-  _steps?: { status?: { type: string; value?: unknown; error?: unknown } };
+  _steps?: Delayed;
+  /** Of `streamObject`, which has no steps. */
+  _providerMetadata?: Delayed;
 }
 
 /** Makes `attemptsOf(value)` answer, without changing the value. */
@@ -63,7 +70,10 @@ function find(value: unknown, depth: number): Found[] {
     ? (settled.value ?? [settled.error])
     : (carrier.steps ?? carrier.calls ?? carrier.errors);
   if (Array.isArray(parts)) return parts.flatMap((part) => find(part, depth + 1));
-  return find(carrier.providerMetadata ?? carrier.response_metadata ?? carrier.cause, depth + 1);
+  const metadata = carrier._providerMetadata
+    ? carrier._providerMetadata.status?.value
+    : carrier.providerMetadata;
+  return find(metadata ?? carrier.response_metadata ?? carrier.cause, depth + 1);
 }
 
 /** Each attempt behind a result or an error, in order. Empty if it did not come from a chain. */

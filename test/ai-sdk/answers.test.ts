@@ -1,5 +1,5 @@
-import { generateObject, jsonSchema, NoObjectGeneratedError, Output, stepCountIs } from 'ai';
-import { createFallbacks } from 'fallchain';
+import { generateObject, jsonSchema, NoObjectGeneratedError, Output, stepCountIs, streamObject } from 'ai';
+import { createFallbacks, servedBy } from 'fallchain';
 import { answer, httpError, overloaded } from 'fallchain/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -123,4 +123,17 @@ test('generateObject switches on prose, and reacts as on a bare model if every a
   expect((await object('It is Oslo.', OSLO)).object).toEqual({ town: 'Oslo', size: 0 });
   const error = await object('First.', 'Second.').catch((thrown) => thrown);
   expect([NoObjectGeneratedError.isInstance(error), error.text]).toEqual([true, 'First.']);
+});
+
+test('servedBy reads the result of streamObject', async () => {
+  const model = chainOf([
+    endpoint('OpenAI', [{ status: 503 }]),
+    endpoint('Groq', [{ text: '{"town":"Oslo"}' }]),
+  ]);
+  const result = streamObject({ model, prompt: 'Hello.', output: 'no-schema' });
+  await Array.fromAsync(result.textStream);
+  expect(servedBy(result)).toMatchObject({
+    route: 'groq/llama-3.3-70b-versatile',
+    attempts: [{ code: 'SERVER' }, {}],
+  });
 });

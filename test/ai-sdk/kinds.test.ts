@@ -56,6 +56,14 @@ function account(name, step = answer(), modelId = 'model') {
   return { mock, settings: { baseURL: `https://${name}.test/v1`, apiKey: `key-${name}`, fetch: mock.fetch } };
 }
 
+async function onFakeTimers(call) {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const result = call();
+  await vi.advanceTimersByTimeAsync(1000);
+  return result;
+}
+
 describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input }) => {
   function rig(steps, options = {}) {
     const accounts = steps.map((step, at) => account('abc'[at], step));
@@ -121,12 +129,12 @@ describe.each(Object.entries(KINDS))('%s', (kind, { build, run, input }) => {
 
   test('a time limit switches', async () => {
     const slow = rig([stall(), answer()], { firstOutputTimeoutMs: 300 });
-    expect(codesOf(await slow.call())).toEqual(['TIMEOUT', undefined]);
+    expect(codesOf(await onFakeTimers(slow.call))).toEqual(['TIMEOUT', undefined]);
   });
 
   test('a slow call is duplicated only if it is an embedding or a reranking', async () => {
     const { call, counts } = rig([answer({ delayMs: 150 }), answer()], { hedgeAfterMs: 10 });
-    await call();
+    await onFakeTimers(call);
     expect(counts()).toEqual([1, kind === 'embedding' || kind === 'reranking' ? 1 : 0]);
   });
 

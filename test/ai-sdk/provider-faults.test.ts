@@ -100,7 +100,11 @@ test("a cut tool call on OpenRouter is not run with the package's empty argument
   expect([error?.code, execute.mock.calls]).toEqual(['TRANSPORT', []]);
 });
 
-test.each([0, 1, 2, 3])('a ping at position %i of a stream gives what the bare model gives', async (at) => {
+test.each([
+  ...[0, 1, 2, 3].map((at) => [{ type: 'ping' }, at]),
+  ['STILL PROCESSING', 1],
+  [{ event: 'billing', usage: { cost: 1 } }, 1],
+])('the stray chunk %j at position %i gives what the bare model gives', async (stray, at) => {
   const usage = { prompt_tokens: 1, completion_tokens: 2 };
   const list = [
     chunk({ content: 'One ' }),
@@ -108,7 +112,7 @@ test.each([0, 1, 2, 3])('a ping at position %i of a stream gives what the bare m
     { ...chunk({}, 'stop'), usage, x_groq: { usage } },
   ];
   for (const name of ['OpenAI', 'Compatible', 'Groq']) {
-    const primary = endpoint(name, [events(...list.toSpliced(at, 0, { type: 'ping' }), '[DONE]')]);
+    const primary = endpoint(name, [events(...list.toSpliced(at, 0, stray), '[DONE]')]);
     const backup = endpoint('Anthropic');
     const shape = ({ text, parts, finishReason }) => [text, parts.map(({ type }) => type), finishReason];
     const bare = await ask(true, { model: primary.model });

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { openai } from '@ai-sdk/openai';
+import { defaultSettingsMiddleware, wrapLanguageModel } from 'ai';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FULL } from '../history/sample.ts';
@@ -94,6 +95,62 @@ test.each([{ authorization: SECRET }, { headers: { 'x-odd': SECRET } }])(
       mcp: openai.tools.mcp({ serverLabel: 'mail', serverUrl: 'https://mail.test', ...settings }),
     };
     for (const backup of ['Responses', 'AI Gateway']) await expectKept('Responses', backup, false, { tools });
+  },
+);
+
+const server = { type: 'url', name: 'mail', url: 'https://mail.test' };
+const MCP_CALLS = [
+  [
+    'a token',
+    'Anthropic',
+    { providerOptions: { anthropic: { mcpServers: [{ ...server, authorizationToken: SECRET }] } } },
+  ],
+  [
+    'a URL',
+    'Anthropic',
+    { providerOptions: { anthropic: { mcpServers: [{ ...server, url: `${server.url}/?k=${SECRET}` }] } } },
+  ],
+  [
+    'a tool',
+    'Responses',
+    {
+      tools: { mcp: openai.tools.mcp({ serverLabel: 'mail', serverUrl: server.url, authorization: SECRET }) },
+    },
+  ],
+];
+
+test.each(MCP_CALLS)(
+  "nor does an MCP server's secret in %s, however middleware renames the members",
+  async (_where, name, settings) => {
+    const asItIs = ({ model }) => ({ model });
+    const renamed = ({ model }) => ({
+      model: wrapLanguageModel({ model, middleware: {}, providerId: 'proxy' }),
+    });
+    for (const wrapPrimary of [asItIs, renamed]) {
+      for (const wrapBackup of [asItIs, renamed]) {
+        const [primary, backup] = [endpoint(name, [{ status: 503 }]), elsewhere(name)];
+        await ask(false, { model: chainOf([wrapPrimary(primary), wrapBackup(backup)]), ...settings });
+        expect([primary.requests[0].rawBody.includes(SECRET), backup.requests]).toEqual([true, []]);
+      }
+    }
+  },
+);
+
+test.each([false, true])(
+  'under middleware, a header from the call or from default settings stays with the primary (stream: %s)',
+  async (stream) => {
+    const defaults = defaultSettingsMiddleware({ settings: { headers: { 'x-default': SECRET } } });
+    const [primary, backup] = [endpoint('OpenAI', [{ status: 401 }]), elsewhere('OpenAI')];
+    const wrapped = ({ model }) => ({ model: wrapLanguageModel({ model, middleware: {} }) });
+    const model = wrapLanguageModel({
+      model: chainOf([wrapped(primary), wrapped(backup)]),
+      middleware: defaults,
+    });
+    // The second call finds the primary benched.
+    for (const _call of [1, 2]) await ask(stream, { model, headers: { 'x-odd': SECRET } });
+    expect(primary.requests).toMatchObject([{ headers: { 'x-default': SECRET, 'x-odd': SECRET } }]);
+    expect(backup.requests).toHaveLength(2);
+    expect(JSON.stringify(backup.requests)).not.toContain(SECRET);
   },
 );
 

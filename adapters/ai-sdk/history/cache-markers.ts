@@ -16,7 +16,7 @@ function unmarked<Piece extends { providerOptions?: ProviderOptions }>(piece: Pi
   };
 }
 
-/** Markers under `anthropic` need no care, since only Anthropic's package reads that key. */
+/** Markers under `anthropic` can stay, since only Anthropic's package reads that key. */
 export function withoutMarkers(message: Message): Message {
   if (message.role === 'system' || !message.content.some(isMarked)) return unmarked(message);
   return unmarked({ ...message, content: message.content.map(unmarked) } as Message);

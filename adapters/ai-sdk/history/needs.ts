@@ -18,7 +18,7 @@ const ownerOf = (provider: string, routeList: Routes): Route<Member> | undefined
 function providerOptionNeeds({ providerOptions = {} }: Params, routeList: Routes): Need[] {
   return Object.entries(providerOptions).flatMap(([provider, options]) => {
     const owner = ownerOf(provider, routeList);
-    // Options that no route reads ask nothing.
+    // Options that no route reads need nothing of any route.
     return owner ? optionNeeds(options, writerOf(owner.target.client, owner).stamp) : [];
   });
 }
@@ -57,7 +57,7 @@ function fileNeeds(
   }
 }
 
-/** With the turns before it gone, this encrypted summary is their only copy. */
+/** A compaction summary in the first assistant turn. It is encrypted, and the only copy of the turns that it replaced. */
 export function soleSummaryIn(prompt: Params['prompt']): AssistantPart | undefined {
   const first = prompt.find((message) => message.role === 'assistant');
   return first?.content.find((part) => part.type === 'custom' && part.kind.endsWith('.compaction'));

@@ -3,9 +3,9 @@ import type { Chain } from '../../../src/internal.ts';
 import type { Member, Models } from '../types.ts';
 import { callChain, type KindOfCall } from './request.ts';
 
-type Painter = Models['image'];
-type Options = Parameters<Painter['doGenerate']>[0];
-type Result = Awaited<ReturnType<Painter['doGenerate']>>;
+type ImageModel = Models['image'];
+type Options = Parameters<ImageModel['doGenerate']>[0];
+type Result = Awaited<ReturnType<ImageModel['doGenerate']>>;
 
 const plus = (one: number | undefined, other: number | undefined): number | undefined =>
   (one ?? other) === undefined ? undefined : (one ?? 0) + (other ?? 0);
@@ -30,7 +30,7 @@ function joined(one: Result, other: Result): Result {
   };
 }
 
-async function generateInBatches(model: Painter, options: Options): Promise<Result> {
+async function generateInBatches(model: ImageModel, options: Options): Promise<Result> {
   const { maxImagesPerCall, modelId } = model;
   const stated =
     typeof maxImagesPerCall === 'function'
@@ -44,8 +44,8 @@ async function generateInBatches(model: Painter, options: Options): Promise<Resu
 }
 
 /** The SDK sizes its batches for `first`, so only the other members' are split again. */
-export function imageModelOf(chain: Chain<Member<Painter>>, first: Painter): Painter {
-  const how: KindOfCall<Painter, Options, Result> = {
+export function imageModelOf(chain: Chain<Member<ImageModel>>, first: ImageModel): ImageModel {
+  const how: KindOfCall<ImageModel, Options, Result> = {
     kind: 'image',
     call: (model, options) =>
       model === first || !(options.n > 1) ? model.doGenerate(options) : generateInBatches(model, options),
@@ -53,7 +53,7 @@ export function imageModelOf(chain: Chain<Member<Painter>>, first: Painter): Pai
     observe({ images, usage, isRetryable }, _, { signs }) {
       signs.output = images.length > 0;
       if (usage) signs.usage = { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens };
-      // It is how a package marks a prompt that moderation blocked.
+      // Packages report a prompt that moderation blocked as no images and `isRetryable: false`.
       if (!signs.output && isRetryable === false) signs.finish = 'filtered';
     },
     misfit({ target: { model } }, { files, mask }) {

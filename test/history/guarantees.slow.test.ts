@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Conversation, deepFreeze, HOSTS, modeName, modesOf, open } from './conversation.ts';
-import { sample } from './sample.ts';
 
 const turnsOf = (body) => {
   const { messages, input, contents } = JSON.parse(body);
@@ -17,52 +16,43 @@ describe.each(HOSTS)('$name', (host) => {
   const contrast = (vendor) =>
     host.vendors.length === 1 ? vendor : vendor === 'other' ? 'deepseek' : 'other';
 
-  test.each(
-    sample(
-      cases.filter(([vendor]) => !bareFails(host, vendor)),
-      2,
-      host.name,
-    ),
-  )('with no switch, %s gets the bytes that the bare model sends (%s)', async (vendor, _mode, stream) => {
-    const sent = async (options) => {
-      const accounts = open(host, vendor, contrast(vendor));
-      await new Conversation(host, accounts, { stream, ...options }).play('a2 a1 a0 ? a1 a0');
-      return accounts[0].bodies;
-    };
-    const bare = await sent({ bare: true });
-    expect(bare).toHaveLength(5);
-    expect(await sent({})).toEqual(bare);
-    expect(await sent({ reloads: true })).toEqual(await sent({ bare: true, reloads: true }));
+  test.each(cases.filter(([vendor]) => !bareFails(host, vendor)))(
+    'with no switch, %s gets the bytes that the bare model sends (%s)',
+    async (vendor, _mode, stream) => {
+      const sent = async (options) => {
+        const accounts = open(host, vendor, contrast(vendor));
+        await new Conversation(host, accounts, { stream, ...options }).play('a2 a1 a0 ? a1 a0');
+        return accounts[0].bodies;
+      };
+      const bare = await sent({ bare: true });
+      expect(bare).toHaveLength(5);
+      expect(await sent({})).toEqual(bare);
+      expect(await sent({ reloads: true })).toEqual(await sent({ bare: true, reloads: true }));
+    },
+  );
+
+  test.each(host.vendors)('after a switch, each request to %s begins with the one before', async (vendor) => {
+    for (const [order, script] of [
+      [[vendor, contrast(vendor)], 'a1 b2 b1 a1 a1 a0 ? a1 a0'],
+      [[contrast(vendor), vendor], 'a2 a1 b1 b1 b0 ? b1 b0'],
+    ]) {
+      const accounts = open(host, ...order);
+      await new Conversation(host, accounts, { reloads: true }).play(script);
+      const bodies = accounts[script.endsWith('a0') ? 0 : 1].bodies.map(turnsOf);
+      for (const [at, turns] of bodies.slice(0, -1).entries())
+        expect(bodies[at + 1].slice(0, turns.length)).toEqual(turns);
+    }
   });
 
-  test.each(sample(host.vendors, 1, 'prefix'))(
-    'after a switch, each request to %s begins with the one before',
-    async (vendor) => {
-      for (const [order, script] of [
-        [[vendor, contrast(vendor)], 'a1 b2 b1 a1 a1 a0 ? a1 a0'],
-        [[contrast(vendor), vendor], 'a2 a1 b1 b1 b0 ? b1 b0'],
-      ]) {
-        const accounts = open(host, ...order);
-        await new Conversation(host, accounts, { reloads: true }).play(script);
-        const bodies = accounts[script.endsWith('a0') ? 0 : 1].bodies.map(turnsOf);
-        for (const [at, turns] of bodies.slice(0, -1).entries())
-          expect(bodies[at + 1].slice(0, turns.length)).toEqual(turns);
-      }
-    },
-  );
-
-  test.each(sample(host.vendors, 1, 'frozen'))(
-    "fitting for %s leaves the caller's objects unchanged",
-    async (vendor) => {
-      const accounts = open(host, contrast(vendor), vendor);
-      const talk = await new Conversation(host, accounts).play('a2 b1');
-      const history = deepFreeze(talk.history);
-      const before = JSON.stringify(history);
-      await talk.play('b1 a0');
-      expect(JSON.stringify(history)).toBe(before);
-      expect(accounts.flatMap(({ refusals }) => refusals)).toEqual([]);
-    },
-  );
+  test.each(host.vendors)("fitting for %s leaves the caller's objects unchanged", async (vendor) => {
+    const accounts = open(host, contrast(vendor), vendor);
+    const talk = await new Conversation(host, accounts).play('a2 b1');
+    const history = deepFreeze(talk.history);
+    const before = JSON.stringify(history);
+    await talk.play('b1 a0');
+    expect(JSON.stringify(history)).toBe(before);
+    expect(accounts.flatMap(({ refusals }) => refusals)).toEqual([]);
+  });
 
   const sealing = host.vendors.filter(
     (vendor) => /^(?:responses|anthropic|gemini)/.test(vendor) && !bareFails(host, vendor),
@@ -72,7 +62,7 @@ describe.each(HOSTS)('$name', (host) => {
     [vendor, 'endpoint', { key: 'key-a' }],
   ]);
 
-  test.each(sample(twins, 1, host.name))(
+  test.each(twins)(
     '%s under another %s gets only the seals that it issued',
     async (vendor, _what, shared) => {
       const [a, b] = open(host, vendor, [vendor, shared]);
