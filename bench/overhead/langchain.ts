@@ -2,10 +2,9 @@ import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage, AIMessageChunk, HumanMessage } from '@langchain/core/messages';
 import { ChatGenerationChunk } from '@langchain/core/outputs';
 import { fallbackChains, withFallbacks } from 'fallchain/langchain';
+import { inChild } from '../support/in-child.ts';
+import { printTable, rounded } from '../support/table.ts';
 import { drain, roleAt, slottedFallbacks, times } from './shapes.ts';
-
-/** The kinds of model other than chat. */
-export const KINDS = ['embedding'];
 
 export class InstantChatModel extends BaseChatModel {
   constructor(model, chunks) {
@@ -59,3 +58,13 @@ export function subjects({ kind, chunks, messages, chainLength }) {
     withFallbacks: calling(model.withFallbacks(backups)),
   };
 }
+
+export async function overheadOfKinds() {
+  const { bare, fallchain } = await inChild(new URL('measure.ts', import.meta.url), 'measure', 'langchain', {
+    kind: 'embedding',
+  });
+  const row = { Kind: 'embedding', bare: rounded(bare), fallchain: rounded(fallchain) };
+  printTable('langchain, 100 vectors: µs a call for the bare model, and µs added to it', [row]);
+}
+
+if (import.meta.main) await overheadOfKinds();
