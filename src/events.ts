@@ -51,6 +51,8 @@ export interface AttemptStart {
   role?: string;
   /** `provider/model`, and `#id` if it has one. */
   route: string;
+  /** The endpoint's scheme, host and port, where they are known. */
+  site: string | undefined;
   provider: string;
   model: string;
   kind: ModelKind;

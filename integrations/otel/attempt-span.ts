@@ -19,14 +19,14 @@ export function traceAttempt(
   instruments: Instruments,
   start: AttemptStart,
 ): AttemptTelemetry {
-  const { chain, role, route, provider, model, kind, number, streaming } = start;
+  const { chain, role, route, site, provider, model, kind, number, streaming } = start;
   const operation = OPERATIONS[kind];
   const startedAt = performance.now();
   const span = tracer.startSpan(`${operation} ${model}`, {
     kind: SpanKind.CLIENT,
     attributes: {
       'gen_ai.operation.name': operation,
-      'gen_ai.provider.name': providerNameOf(provider),
+      'gen_ai.provider.name': providerNameOf(provider, site),
       'gen_ai.request.model': model,
       ...(streaming && { 'gen_ai.request.stream': true }),
       'fallchain.chain': chain,

@@ -31,4 +31,8 @@ const WELL_KNOWN = new Map(
   ),
 );
 
-export const providerNameOf = (provider: string): string => WELL_KNOWN.get(lettersOf(provider)) ?? provider;
+export function providerNameOf(provider: string, site: string | undefined): string {
+  // The AI SDK calls Gemini `google` on Vertex too.
+  const name = site?.endsWith('aiplatform.googleapis.com') ? 'vertex' : provider;
+  return WELL_KNOWN.get(lettersOf(name)) ?? provider;
+}

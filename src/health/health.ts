@@ -4,7 +4,7 @@ import type { RouteState } from '../memory/route-state.ts';
 import { isLasting, isOutage } from './bench-time.ts';
 import { drainKeyOf } from './drain.ts';
 import { memoryStore } from './memory-store.ts';
-import type { HealthRecord, HealthStore } from './store.ts';
+import { type HealthRecord, type HealthStore, isOfTenant } from './store.ts';
 
 /** A success here outranks another instance's failure for this long. */
 const FRESH_SUCCESS_MS = 30_000;
@@ -109,7 +109,7 @@ export class Health {
 
   records(scope: string | undefined): HealthRecord[] {
     return [...this.#shared.records(scope), ...this.#local.records(scope)].filter(
-      (record) => scope === undefined || record.scope === scope,
+      (record) => scope === undefined || isOfTenant(record.scope, scope),
     );
   }
 

@@ -45,3 +45,10 @@ export interface HealthStore {
   /** Gives the store somewhere to report its own trouble. */
   attach?(logger: Logger): void;
 }
+
+/** A call with its own key has its own health, so it neither benches nor avoids the operator's. */
+export const scopeOfKey = (scope: string, fingerprint: string): string =>
+  `${scope}/credentials:${fingerprint}`;
+
+export const isOfTenant = (scope: string, tenant: string): boolean =>
+  scope === tenant || (tenant !== '' && scope.startsWith(scopeOfKey(tenant, '')));

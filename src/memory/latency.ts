@@ -20,6 +20,7 @@ const STREAM_PATIENCE_MS = 10 * SECOND;
 const NO_HISTORY_PATIENCE_MS = 30 * SECOND;
 const PLAIN_PATIENCE_MS = 120 * SECOND;
 const THINKING_PATIENCE_MS = 180 * SECOND;
+const LONG_ANSWER_PATIENCE_MS = 300 * SECOND;
 const LONGEST_PATIENCE_MS = 480 * SECOND;
 /** Lost races raise a stream's patience only this far, or a route that hangs now and then would get any. */
 const LONGEST_GUESS_MS = 60 * SECOND;
@@ -110,7 +111,10 @@ export class Latency {
 
   /** The same for a plain call while the route answers others, which shows that it is at work. */
   busyPatienceMs(): number {
-    return this.#streams ? 0 : clamp(this.#longAnswerMs(), PLAIN_PATIENCE_MS, LONGEST_PATIENCE_MS);
+    if (this.#streams) return 0;
+    // Among many samples, the long answers that this route is asked for would have shown.
+    const guessMs = this.#firstOutput.count < SAMPLES_KEPT / 2 ? this.#longAnswerMs() : 0;
+    return clamp(guessMs, PLAIN_PATIENCE_MS, LONG_ANSWER_PATIENCE_MS);
   }
 
   /** The patience that would let an attempt like the cancelled ones finish. */

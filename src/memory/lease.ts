@@ -1,10 +1,11 @@
 import type { Route } from '../chains/route.ts';
+import type { FailureCode } from '../classify/types.ts';
 import type { Policy } from '../config/types.ts';
 import { isLasting, isTransient } from '../health/bench-time.ts';
 import { benchAfter, type Evidence } from '../health/next-record.ts';
 import type { HealthRecord } from '../health/store.ts';
 import type { RouteMemory } from './route-memory.ts';
-import type { RouteState } from './route-state.ts';
+import { ALL_SCOPES, type RouteState } from './route-state.ts';
 
 /** After this many failures in a row, a bench was a true outage and not chance. */
 const STRIKES_OF_AN_OUTAGE = 6;
@@ -55,10 +56,16 @@ export class Lease {
     on.state.runs.pending++;
   }
 
-  /** The route has been benched for its silence since the lease was taken. */
-  get routeTimedOut(): boolean {
-    const record = this.#record();
-    return record?.code === 'TIMEOUT' && record.until > 0 && record !== this.seen;
+  /** The route was benched for its silence when the lease was taken, and this call is trying it again. */
+  get followsTimeOut(): boolean {
+    const { seen, state } = this;
+    return seen?.code === 'TIMEOUT' && seen.until > 0 && state.bench !== undefined;
+  }
+
+  /** The code for which the route has been benched since the lease was taken, if it has. */
+  get benchedSince(): FailureCode | undefined {
+    const forAll = this.state.stats.allScopes && this.#memory.health.recordOf(ALL_SCOPES, this.route);
+    return [this.#record(), forAll].find((record) => record?.until && record !== this.seen)?.code;
   }
 
   /** Lets the next probe start. */
@@ -93,8 +100,11 @@ export class Lease {
     const { diagnosis, afterOutput } = report;
     const { state } = this;
     const { code } = diagnosis;
-    const promptHash = isLasting(code) && !diagnosis.certain ? report.promptHash() : undefined;
-    const isRepeat = promptHash !== undefined && promptHash === state.failure?.promptHash && !this.isProbe;
+    // A host that shows no prompt gives no way to tell requests apart, so each counts as another.
+    const unconfirmed =
+      isLasting(code) && !diagnosis.certain ? (report.promptHash() ?? `${this.#position}`) : undefined;
+    const earlier = state.failure?.unconfirmed;
+    const isRepeat = unconfirmed !== undefined && unconfirmed === earlier && !this.isProbe;
     const isAdaptive = this.#policy.recovery === 'adaptive';
     if ((!isLasting(code) && !isTransient(code)) || (isAdaptive && isRepeat)) {
       this.release();
@@ -103,18 +113,21 @@ export class Lease {
     if (!this.#moveTo('settled')) return;
 
     const current = this.#record();
-    const isInRun = this.#countInRun(report, current, now);
+    const isInRun =
+      this.#countInRun(report, current, now) && (unconfirmed === undefined || earlier !== undefined);
     const isOutdated = (afterOutput ? state.lastWhole : state.lastOutput) > this.#position;
     if (!isAdaptive || !isOutdated || diagnosis.certain) {
       // Another instance got through and cleared our bench, and we still cannot.
       const isOwnTrouble = isAdaptive && !current && state.failure?.benched === true;
       const isConfirmed = isInRun || isOwnTrouble || report.isConfirmed === true;
-      const benched = this.#write(report, current, isConfirmed, isOwnTrouble, now);
+      // A refusal with no clear signal may come from this instance's own proxy or address.
+      const isLocal = isOwnTrouble || (isAdaptive && code === 'AUTH' && unconfirmed !== undefined);
+      const benched = this.#write(report, current, isConfirmed, isLocal, now);
       const position = Math.max(this.#position, state.failure?.position ?? 0);
       state.failure = {
         position,
         afterOutput,
-        promptHash,
+        unconfirmed,
         benched: benched || Boolean(state.failure?.benched),
       };
     }
@@ -142,7 +155,7 @@ export class Lease {
     report: FailureReport,
     current: HealthRecord | undefined,
     isConfirmed: boolean,
-    isOwnTrouble: boolean,
+    isLocal: boolean,
     now: number,
   ): boolean {
     const { state } = this;
@@ -155,7 +168,7 @@ export class Lease {
     const bench = benchAfter(evidence, prior, this.#policy, now);
     if (!bench) return false;
     const fields = { scope: state.scope, code: diagnosis.code, failedAt: now, afterOutput, ...bench };
-    this.#memory.health.write(this.route, fields, current, isOwnTrouble);
+    this.#memory.health.write(this.route, fields, current, isLocal);
     if (bench.until === 0) return false;
     state.benchProgress(now).callsPassed = 0;
     state.silence?.clear(this.#policy.recovery === 'adaptive');

@@ -3,8 +3,8 @@ import type { Clock } from '../clock.ts';
 import { digest } from '../digest.ts';
 import { Health } from '../health/health.ts';
 import { scopedKey } from '../health/memory-store.ts';
-import type { HealthStore } from '../health/store.ts';
-import { RouteState, RouteStats } from './route-state.ts';
+import { type HealthStore, isOfTenant } from '../health/store.ts';
+import { ALL_SCOPES, RouteState, RouteStats } from './route-state.ts';
 
 /** Each cache keeps at least this many of the latest, and at most twice as many. */
 const ROUTES_KEPT = 1_000;
@@ -14,7 +14,7 @@ const LONGEST_SCOPE = 128;
 
 /** Bounds the memory that one tenant's name can take. */
 export const boundedScope = (scope: string): string =>
-  scope.length > LONGEST_SCOPE ? `sha256:${digest(scope)}` : scope;
+  scope.length > LONGEST_SCOPE || scope === ALL_SCOPES ? `sha256:${digest(scope)}` : scope;
 
 /** All that has been learned about routes. Everything that shares a store shares one. */
 export class RouteMemory {
@@ -58,6 +58,7 @@ export class RouteMemory {
   }
 
   peek(scope: string, routeId: string): RouteState | undefined {
+    if (scope === ALL_SCOPES) return this.#stats.peek(routeId)?.allScopes;
     return this.#states.get(scopedKey(scope, routeId));
   }
 
@@ -72,11 +73,12 @@ export class RouteMemory {
     const wanted = scope === undefined ? undefined : boundedScope(scope);
     this.health.reset(wanted);
     for (const [key, state] of [...this.#states])
-      if (wanted === undefined || state.scope === wanted) this.#states.delete(key);
+      if (wanted === undefined || isOfTenant(state.scope, wanted)) this.#states.delete(key);
     for (const stats of this.#stats.values()) {
       stats.limits = undefined;
       stats.lessons = undefined;
       stats.spentUntil = 0;
+      if (wanted === undefined) stats.allScopes = undefined;
     }
   }
 }

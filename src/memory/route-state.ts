@@ -5,10 +5,15 @@ import { Latency } from './latency.ts';
 import type { LearnedLimits } from './learned-limits.ts';
 import { Silence } from './silence.ts';
 
+/** Where a bench is kept that several tenants have borne out. No tenant's own name is left in this form. */
+export const ALL_SCOPES = '\0all';
+
 /** What this process knows of one route, whoever calls it. */
 export class RouteStats {
   /** How many first outputs the route has given. */
   outputs = 0;
+  /** Made once a tenant has had to wait, since tenants who each call seldom could never find an outage alone. */
+  allScopes: RouteState | undefined;
   limits: LearnedLimits | undefined;
   lessons: HistoryLessons | undefined;
   /** For the chains that start on this route. */
@@ -43,6 +48,11 @@ export interface BenchProgress {
   cutShort: number;
   /** One probe at a time may wait much longer than the route used to take. */
   hasLongProbe: boolean;
+  /** The longest silence that a copy, and that a caller's own probe, has met. The next may wait twice as long. */
+  silentCopyMs: number;
+  silentCallMs: number;
+  /** A caller gave up on its own probe, so none waits this long again. */
+  callersLimitMs: number;
   /** A probe that was accepted and stayed silent keeps the next one off until then. */
   nextProbeAt: number;
   /** No caller is made to wait on a silent route again before then. */
@@ -58,8 +68,11 @@ export class RouteState {
   /** The positions of the latest attempts to give output, and to give a whole answer. */
   lastOutput = 0;
   lastWhole = 0;
-  /** The latest failure, for as long as no later attempt has done better. */
-  failure: { position: number; afterOutput: boolean; benched: boolean; promptHash?: string } | undefined;
+  /**
+   * The latest failure, for as long as no later attempt has done better. `unconfirmed` marks the request, if the
+   * failure would be a lasting one but was only read from words.
+   */
+  failure: { position: number; afterOutput: boolean; benched: boolean; unconfirmed?: string } | undefined;
   bench: BenchProgress | undefined;
   /** For a tenant's own key. The operator's are in `stats`. */
   limits: LearnedLimits | undefined;
@@ -71,7 +84,7 @@ export class RouteState {
   }
 
   watchSilence(): Silence {
-    this.silence ??= new Silence(this.stats);
+    this.silence ??= new Silence(this.stats, this.scope === ALL_SCOPES);
     return this.silence;
   }
 
@@ -83,6 +96,9 @@ export class RouteState {
       probedAt: undefined,
       cutShort: 0,
       hasLongProbe: false,
+      silentCopyMs: 0,
+      silentCallMs: 0,
+      callersLimitMs: Number.POSITIVE_INFINITY,
       nextProbeAt: 0,
       nextOrdinaryProbeAt: 0,
     };

@@ -3,6 +3,7 @@ import type { Latency } from './latency.ts';
 /** An attempt that has had no output yet. */
 export interface Waiter {
   readonly latency: Latency;
+  readonly scope: string;
   /** How many first outputs the route had given when the attempt began. */
   readonly outputsBefore: number;
   /** Without the time in which this process was blocked. */
@@ -15,7 +16,10 @@ const LOSSES_THAT_COUNT = 2;
 const WAITS_WEIGHED = 64;
 const REVIEW_EVERY_MS = 100;
 
-/** The evidence that a route has gone silent for one tenant. Any first output from the route voids it. */
+/**
+ * The evidence that a route has gone silent. Any first output from the route voids it. Across scopes, each
+ * tenant counts once, so that no one tenant can take a route from the rest.
+ */
 export class Silence {
   readonly waiters: Set<Waiter> = new Set();
   /** The one attempt that is finding out whether the cancelled ones only needed more time. */
@@ -23,11 +27,14 @@ export class Silence {
   readonly #route: { readonly outputs: number };
   #outputs: number;
   #isOut = false;
-  #giveUps = 0;
-  #losses = 0;
+  readonly #isAcrossScopes: boolean;
+  /** Who gave up and who lost a race: the scopes, or else any distinct values. */
+  readonly #giveUps = new Set<unknown>();
+  readonly #losses = new Set<unknown>();
   readonly #reviewedAt = new Map<Latency, number>();
 
-  constructor(route: { readonly outputs: number }) {
+  constructor(route: { readonly outputs: number }, isAcrossScopes: boolean) {
+    this.#isAcrossScopes = isAcrossScopes;
     this.#route = route;
     this.#outputs = route.outputs;
   }
@@ -35,7 +42,7 @@ export class Silence {
   /** Callers keep giving up on the route before any limit of ours could pass. */
   get outlastsCallers(): boolean {
     this.#refresh();
-    return this.#giveUps >= GIVE_UPS_THAT_COUNT;
+    return this.#giveUps.size >= GIVE_UPS_THAT_COUNT;
   }
 
   get isOut(): boolean {
@@ -47,35 +54,41 @@ export class Silence {
     const isDue = now - (this.#reviewedAt.get(latency) ?? Number.NEGATIVE_INFINITY) >= REVIEW_EVERY_MS;
     if (this.waiters.size < 2 || !isDue || this.isOut) return;
     this.#reviewedAt.set(latency, now);
-    const waitsMs: number[] = [];
+    const waits = new Map<unknown, number>();
     for (const waiter of this.waiters) {
-      const counts = waiter.latency === latency && this.#heardNothing(waiter);
-      if (counts && waitsMs.push(waiter.waitedMs) === WAITS_WEIGHED) break;
+      const witness = this.#isAcrossScopes ? waiter.scope : waiter;
+      const counts = waiter.latency === latency && this.#heardNothing(waiter) && !waits.has(witness);
+      if (counts && waits.set(witness, waiter.waitedMs).size === WAITS_WEIGHED) break;
     }
-    this.#isOut = waitsMs.length > 1 && latency.isUnlikely(waitsMs.sort((a, b) => b - a));
+    this.#isOut = waits.size > 1 && latency.isUnlikely([...waits.values()].sort((a, b) => b - a));
   }
 
   noteGiveUp(waiter: Waiter): void {
-    this.#refresh();
-    if (this.#heardNothing(waiter)) this.#giveUps++;
+    this.#count(this.#giveUps, waiter, GIVE_UPS_THAT_COUNT);
   }
 
   /** Whether this lost race, with those before it, shows an outage. */
   noteLoss(waiter: Waiter): boolean {
-    this.#refresh();
-    return this.#heardNothing(waiter) && ++this.#losses >= LOSSES_THAT_COUNT;
+    return this.#count(this.#losses, waiter, LOSSES_THAT_COUNT + Number(this.#isAcrossScopes));
   }
 
   /** A bench has taken over. Evidence that outlived it would race a route that has recovered. */
   clear(keepsGiveUps: boolean): void {
     this.#isOut = false;
-    this.#losses = 0;
-    if (!keepsGiveUps) this.#giveUps = 0;
+    this.#losses.clear();
+    if (!keepsGiveUps) this.#giveUps.clear();
   }
 
   remove(waiter: Waiter): void {
     this.waiters.delete(waiter);
     if (this.patientWaiter === waiter) this.patientWaiter = undefined;
+  }
+
+  #count(witnesses: Set<unknown>, waiter: Waiter, enough: number): boolean {
+    this.#refresh();
+    if (!this.#heardNothing(waiter)) return false;
+    if (witnesses.size < enough) witnesses.add(this.#isAcrossScopes ? waiter.scope : witnesses.size);
+    return witnesses.size >= enough;
   }
 
   #heardNothing(waiter: Waiter): boolean {

@@ -3,6 +3,7 @@ import type { RouteList } from '../chains/route-list.ts';
 import type { Diagnosis } from '../classify/types.ts';
 import type { Candidate as ListedCandidate } from '../events.ts';
 import { isStale, waitedAsTold } from '../health/health.ts';
+import { scopeOfKey } from '../health/store.ts';
 import { HistoryPlanner } from '../history/planner.ts';
 import { Lease } from '../memory/lease.ts';
 import { boundedScope } from '../memory/route-memory.ts';
@@ -87,6 +88,10 @@ export class Router<Target> implements PlanInput<Target> {
     return { plan: this.#lease(chosen, now, undefined, resume), probes };
   }
 
+  hasHealthyRoute(now: number): boolean {
+    return this.#plan(now).healthy !== undefined;
+  }
+
   /** The route that a hedge would start on, if any may. */
   nextHedge(now: number): Candidate<Target> | undefined {
     if (this.#started > this.#call.policy.maxSwitchesPerStep) return undefined;
@@ -131,6 +136,10 @@ export class Router<Target> implements PlanInput<Target> {
     return route === first || (first.entry.pool !== undefined && route.entry.pool === first.entry.pool);
   }
 
+  mayRaceElsewhere(route: Route<Target>): boolean {
+    return this.routes.some((other) => other !== route && this.origins.mayRace(other));
+  }
+
   /** Whether a second copy of this call may go to the route. */
   mayCopyTo(route: Route<Target>): boolean {
     const call = this.#call;
@@ -150,7 +159,8 @@ export class Router<Target> implements PlanInput<Target> {
   }
 
   isTaken(route: Route<Target>): boolean {
-    return this.#started > 0 && (this.ruledOut?.has(route) || this.#call.isRunning(route));
+    if (this.#started === 0) return false;
+    return this.ruledOut?.has(route) || this.#call.isRunning(this.origins.mayRace(route) ? route : undefined);
   }
 
   misfit(route: Route<Target>): string | undefined {
@@ -164,12 +174,14 @@ export class Router<Target> implements PlanInput<Target> {
 
   candidate(route: Route<Target>, now: number): Candidate<Target> {
     const { memory, policy, request } = this.#call;
-    // A call with its own credentials has its own health, so it neither benches nor avoids the operator's.
-    const scope = this.sendsCredentials(route)
-      ? `${this.#scope}/credentials:${request.credentials?.fingerprint}`
-      : this.#scope;
-    const state = memory.stateOf(scope, route.id);
-    return { route, state, health: memory.health.of(route, state, policy, now) };
+    const key = this.sendsCredentials(route) ? request.credentials : undefined;
+    const state = memory.stateOf(key ? scopeOfKey(this.#scope, key.fingerprint) : this.#scope, route.id);
+    const health = memory.health.of(route, state, policy, now);
+    const { allScopes } = state.stats;
+    if (!allScopes || key || health.kind !== 'healthy' || policy.recovery !== 'adaptive')
+      return { route, state, health };
+    const forAll = memory.health.of(route, allScopes, policy, now);
+    return forAll.kind === 'healthy' ? { route, state, health } : { route, state: allScopes, health: forAll };
   }
 
   statsOf(route: Route<Target>): RouteStats {
@@ -204,8 +216,9 @@ export class Router<Target> implements PlanInput<Target> {
     now: number,
   ): boolean {
     const { cutShort, nextOrdinaryProbeAt } = state.benchProgress(now);
-    if (!record || record.afterOutput || waitedAsTold(record) || isStale(record, state, now)) return false;
-    if (cutShort >= MOST_CUT_SHORT && now >= nextOrdinaryProbeAt) return false;
+    if (!record || record.afterOutput || waitedAsTold(record)) return false;
+    if ((cutShort >= MOST_CUT_SHORT || isStale(record, state, now)) && now >= nextOrdinaryProbeAt)
+      return false;
     return (
       this.#call.policy.recovery === 'adaptive' && this.mayCopyTo(route) && this.origins.mayRace(serving)
     );

@@ -34,8 +34,8 @@ export class Resumption<Target, Chunk> {
   #resumes = 0;
   /** The break that the caller gets if no route finishes the answer. */
   #firstBreak: Failure | undefined;
-  /** No route could finish this attempt's answer while it was stalled. */
-  #leftAlone: Attempt<Target> | undefined;
+  /** How much text the caller had when no route could finish a stalled answer. */
+  #failedAtLength = -1;
 
   constructor(
     call: Call<Target>,
@@ -48,14 +48,15 @@ export class Resumption<Target, Chunk> {
   }
 
   mayResume(attempt: Attempt<Target>): boolean {
-    return attempt !== this.#leftAlone && isResumable(this.#situation(attempt));
+    return isResumable(this.#situation(attempt));
   }
 
   /** Starts another route beside an attempt that is overdue. `text` is what the caller has. */
   considerStall(attempt: Attempt<Target>, text: string, now: number): void {
     const call = this.#call;
     if (this.running || attempt.route.entry.idleTimeoutMs === false || !isOverdue(call, attempt, now)) return;
-    if (!this.mayResume(attempt) || !call.mayRacePast(attempt)) return;
+    if (text.length === this.#failedAtLength || !this.mayResume(attempt) || !call.mayRacePast(attempt))
+      return;
     const resume = this.#resumeOf(attempt, text);
     const next = call.router.nextHedge(now);
     if (!resume || (!next && attempt.plan.isRepeat) || !call.hedgeBudget.take(now, false)) return;
@@ -69,7 +70,7 @@ export class Resumption<Target, Chunk> {
     const call = this.#call;
     const { diagnosis } = failure;
     const resumes =
-      attempt !== this.#leftAlone && decide(failure, this.#situation(attempt)).action === 'resume';
+      text.length !== this.#failedAtLength && decide(failure, this.#situation(attempt)).action === 'resume';
     // A filter is the caller's to see, whatever broke before it.
     if (!this.#firstBreak || diagnosis.code === 'CONTENT_FILTER') this.#firstBreak = failure;
     settleFailed(call, attempt, diagnosis, resumes);
@@ -80,8 +81,10 @@ export class Resumption<Target, Chunk> {
     }
     const now = call.clock.now();
     const resume = resumes && this.#resumeOf(attempt, text);
-    let next = resume ? call.router.next(now, resume) : undefined;
-    if (resume && !attempt.plan.isRepeat) next ??= { plan: this.#repeat(attempt, resume, now), probes: [] };
+    // A route that has just been answering is a better hope than one that is benched.
+    let next =
+      resume && (attempt.plan.isRepeat || call.router.hasHealthyRoute(now)) && call.router.next(now, resume);
+    if (resume && !attempt.plan.isRepeat) next ||= { plan: this.#repeat(attempt, resume, now), probes: [] };
     if (next) {
       call.emitSwitch(attempt.route, next.plan, failure);
       this.#start(attempt, next, text, now);
@@ -125,7 +128,7 @@ export class Resumption<Target, Chunk> {
       this.running = undefined;
       if (winner) this.#takeOver(from, winner, text);
       else if (from.ended) this.#listener.onFailure(this.#firstBreak?.error);
-      else this.#leftAlone = from;
+      else this.#failedAtLength = text.length;
     };
     running.race
       .run(first, now)
@@ -143,7 +146,7 @@ export class Resumption<Target, Chunk> {
       const failure = failureOf('TIMEOUT', `${from.route.name} stalled in the middle of its answer.`);
       settleOvertaken(call, from);
       call.router.ruleOut(from.route, failure.diagnosis);
-      call.hedgeBudget.refund();
+      call.hedgeBudget.refund(true);
       call.emitSwitch(from.route, plan, failure);
     }
     this.#resumes++;

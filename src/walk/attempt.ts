@@ -7,6 +7,7 @@ import type { AttemptHistory } from '../history/view.ts';
 import { callHook } from '../logger.ts';
 import type { Demand, Latency } from '../memory/latency.ts';
 import type { Lease } from '../memory/lease.ts';
+import { ALL_SCOPES, RouteState } from '../memory/route-state.ts';
 import type { Waiter } from '../memory/silence.ts';
 import { permittedFields } from '../routing/headers.ts';
 import type { AttemptPlan } from './attempt-plan.ts';
@@ -98,6 +99,19 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
     return this.#call.router.origins.sharesOrigin(this.route);
   }
 
+  get scope(): string {
+    return this.lease.state.scope;
+  }
+
+  /** Where the attempt's silence counts as evidence: in its own scope, and among all tenants on the same key. */
+  get states(): RouteState[] {
+    const { state } = this.lease;
+    const isShared = state.scope !== '' && state.scope !== ALL_SCOPES && !this.sendsCredentials;
+    if (!isShared || this.#call.policy.recovery !== 'adaptive') return [state];
+    state.stats.allScopes ??= new RouteState(ALL_SCOPES, state.stats);
+    return [state, state.stats.allScopes];
+  }
+
   get waitedMs(): number {
     return this.timer.silentMs;
   }
@@ -135,13 +149,12 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
     this.hasOutput = true;
     this.timer.restart();
     if (this.#limit !== undefined) clock.clearTimer(this.#limit);
-    if (lease.isProbe && lease.seen?.code === 'TIMEOUT' && afterMs > latency.onTimeMs())
-      latency.forgetTimes();
+    if (lease.followsTimeOut && afterMs > latency.onTimeMs()) latency.forgetTimes();
     const measures = now - latency.measuredAt >= MEASURE_EVERY_MS;
     if (measures) latency.measuredAt = now;
     latency.noteOutput(afterMs, measures ? this.demand : this.#demand);
     if (lease.isProbe || !latency.isOldNews(afterMs)) lease.state.stats.outputs++;
-    lease.state.silence?.remove(this);
+    this.#stopWaiting();
     if (this.#call.isObserved) this.#call.emit({ type: 'first-output', attempt: this });
     if (lease.noteOutput(now)) this.#call.emit({ type: 'recovery', route: this.route.name });
   }
@@ -175,7 +188,7 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
     if (this.plan.role !== 'probe') {
       this.#call.memory.busyAt = now;
       if (!this.hasOutput && this.latency.covers(this.demand))
-        this.lease.state.watchSilence().waiters.add(this);
+        for (const state of this.states) state.watchSilence().waiters.add(this);
     }
     this.owner.onTick(this, now);
     return this.#nextTickMs();
@@ -194,7 +207,7 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
     this.ended = true;
     this.timer.stop();
     if (this.#limit !== undefined) this.#call.clock.clearTimer(this.#limit);
-    this.lease.state.silence?.remove(this);
+    this.#stopWaiting();
     record.durationMs = now - this.#startedAt;
     if (outcome) Object.assign(record, outcome);
     const { inputTokens, outputTokens } = signs.usage ?? {};
@@ -226,6 +239,12 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
       this.abort(error);
       this.owner.onTimeLimit(this, error);
     }, ms);
+  }
+
+  #stopWaiting(): void {
+    const { silence, stats } = this.lease.state;
+    silence?.remove(this);
+    stats.allScopes?.silence?.remove(this);
   }
 
   #closeSource(): void {

@@ -118,6 +118,7 @@ export class Call<Target> {
         chain,
         role: this.chain.role,
         route: plan.route.name,
+        site: plan.route.site,
         provider,
         model,
         kind,
@@ -137,16 +138,16 @@ export class Call<Target> {
     if (this.#isOver) this.end();
   }
 
-  isRunning(route: Route<Target>): boolean {
-    return this.#open.some((attempt) => attempt.route === route && attempt.plan.role !== 'probe');
+  /** Whether the caller may still get an attempt that is on this route or, with none given, on any. */
+  isRunning(route: Route<Target> | undefined): boolean {
+    return this.#open.some(({ plan }) => plan.role !== 'probe' && (route ?? plan.route) === plan.route);
   }
 
   /** The caller has its answer or its error. Its signal is followed for as long as a probe outlives it. */
   end(): void {
     this.#isOver = true;
     if (this.#deadline !== undefined) this.clock.clearTimer(this.#deadline);
-    if (this.#onCallerAbort && this.#open.length === 0)
-      this.request.signal?.removeEventListener('abort', this.#onCallerAbort);
+    if (this.#open.length === 0) this.#unfollowSignal();
   }
 
   /** The error that the caller gets, with the attempts behind it. */
@@ -163,7 +164,7 @@ export class Call<Target> {
     for (const attempt of [...this.#open])
       if (attempt.plan.role !== 'probe') settleAbandoned(this, attempt, reason);
     for (const listener of this.stopListeners) listener.onStop(reason, isOurs);
-    this.end();
+    this.#unfollowSignal();
   }
 
   /** The host throws some errors to pause a run. They end the call, and say nothing about a route. */
@@ -215,8 +216,14 @@ export class Call<Target> {
       signs,
       isFirstEntry,
       isAlone,
+      timeLeftMs: this.timeLeftMs(clock.now()),
       jitter: clock.random(),
     };
+  }
+
+  timeLeftMs(now: number): number {
+    const { deadlineMs } = this.policy;
+    return deadlineMs ? this.startedAt + deadlineMs - now : Number.POSITIVE_INFINITY;
   }
 
   /** Whether a later route may start while this attempt is still running. */
@@ -233,9 +240,15 @@ export class Call<Target> {
     return { size: this.#promptSize, asksForReasoning, hasTools: request.hasTools === true };
   }
 
+  #unfollowSignal(): void {
+    if (this.#onCallerAbort) this.request.signal?.removeEventListener('abort', this.#onCallerAbort);
+  }
+
   #expire(): void {
     const message = `The chain ${this.chainId} gave no whole answer within its deadline of ${this.policy.deadlineMs} ms.`;
-    this.stop(new FallchainError('TIMEOUT', message), true);
+    // After the caller's abort, a host that ignores its signal would still keep the caller waiting.
+    if (this.stopped) for (const listener of this.stopListeners) listener.onStop(this.stopped.reason, true);
+    else this.stop(new FallchainError('TIMEOUT', message), true);
   }
 
   /** Marks the benches just passed as told, and says whether any was news. */

@@ -22,6 +22,8 @@ export interface Situation<Target> {
   readonly isFirstEntry: boolean;
   /** No other attempt of the call is running. */
   readonly isAlone: boolean;
+  /** Until the call's deadline. */
+  readonly timeLeftMs: number;
   /** Set once output has reached the caller. */
   readonly delivered?: { readonly canResume: boolean; readonly resumes: number };
   /** From 0 to 1. */
@@ -88,6 +90,9 @@ export function decide<Target>(failure: Failure, situation: Situation<Target>): 
     return keepsSchema ? { action: 'switch' } : { action: 'switch', lastResort: repair };
   if (repair && !keepsSchema) return { action: 'repair', repair };
   const delayMs = retryDelayMs(diagnosis, situation);
-  if (delayMs !== undefined) return { action: 'retry', delayMs };
+  // At least half of a deadline is kept for the other routes.
+  const isInTime =
+    delayMs !== undefined && (!switches || situation.timeLeftMs - delayMs >= (policy.deadlineMs || 0) / 2);
+  if (isInTime) return { action: 'retry', delayMs };
   return { action: switches ? 'switch' : 'surface' };
 }

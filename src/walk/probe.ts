@@ -1,3 +1,4 @@
+import { clamp } from '../clamp.ts';
 import type { Policy } from '../config/types.ts';
 import type { FallchainError } from '../errors.ts';
 import { isLasting, isTransient, silentProbeGapMs } from '../health/bench-time.ts';
@@ -11,24 +12,30 @@ import { settleAnswered, settleCancelled, settleFailed } from './settle.ts';
 /** A route that has answered only late for this long has become slower for good. */
 const RELEARN_AFTER_MS = 360_000;
 const LONG_PROBE_MS = 90_000;
+const LONGEST_PROBE_MS = 480_000;
 /** A probe's socket would hold the process open, so it ends this soon after the last call. */
 const IDLE_MS = 2_000;
 /** Callers spend at most one part in this many of an outage waiting on a probe. */
-const WAIT_TO_PROBE_RATIO = 10;
+const WAIT_TO_PROBE_RATIO = 20;
 
 const isOld = ({ since }: BenchProgress, now: number): boolean => now - since >= RELEARN_AFTER_MS;
 
 type Probing = Pick<Attempt<unknown>, 'latency' | 'demand' | 'lease' | 'waitedMs'>;
 
-const longWaitMs = ({ latency, demand }: Probing): number =>
-  Math.max(LONG_PROBE_MS, latency.patienceMs(demand));
+const needsLongProbe = ({ latency, demand }: Probing, bench: BenchProgress, now: number): boolean =>
+  isOld(bench, now) || !latency.covers(demand);
 
-const needsLongProbe = ({ latency, demand, lease }: Probing, now: number): boolean =>
-  isOld(lease.state.benchProgress(now), now) || !latency.covers(demand);
+const longCopyMs = ({ latency, demand }: Probing, { silentCopyMs }: BenchProgress): number =>
+  clamp(2 * silentCopyMs, Math.max(LONG_PROBE_MS, latency.patienceMs(demand)), LONGEST_PROBE_MS);
 
-/** How long a caller's own request, sent as a probe, must be silent before the next route starts. */
-export const probePatienceMs = (attempt: Probing, now: number): number =>
-  needsLongProbe(attempt, now) ? longWaitMs(attempt) : attempt.latency.onTimeMs();
+/** Whether the next route should start beside a caller's own request that was sent as a probe. */
+export function isProbeOverdue(attempt: Probing, now: number): boolean {
+  const { latency, demand, lease, waitedMs } = attempt;
+  const bench = lease.state.benchProgress(now);
+  if (!needsLongProbe(attempt, bench, now)) return waitedMs >= latency.onTimeMs();
+  const patienceMs = clamp(2 * bench.silentCallMs, latency.patienceMs(demand), LONGEST_PROBE_MS);
+  return waitedMs >= Math.min(patienceMs, bench.callersLimitMs / 2);
+}
 
 /** How long after a probe that stays silent the next one may start. */
 function probeGapMs({ latency, demand, waitedMs }: Probing, bench: BenchProgress, now: number): number {
@@ -55,15 +62,15 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   readonly #call: Call<Target>;
   readonly #attempt: Attempt<Target>;
   readonly #bench: BenchProgress;
-  /** It may wait long enough to find a route that has become much slower. */
-  readonly #isLong: boolean;
+  /** Set if it may wait long enough to find a route that has become much slower. */
+  readonly #longMs: number | undefined;
 
   constructor(call: Call<Target>, plan: AttemptPlan<Target>, now: number) {
     this.#call = call;
     this.#bench = plan.lease.state.benchProgress(now);
-    this.#isLong = !this.#bench.hasLongProbe;
-    this.#bench.hasLongProbe = true;
     this.#attempt = call.begin(plan, this, now);
+    this.#longMs = this.#bench.hasLongProbe ? undefined : longCopyMs(this.#attempt, this.#bench);
+    this.#bench.hasLongProbe = true;
     call.memory.probes.add(this);
     call.stopListeners.push(this);
   }
@@ -78,9 +85,9 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   }
 
   onTick(attempt: Attempt<Target>, now: number): void {
-    const { latency, demand, waitedMs, lease, timer } = attempt;
+    const { latency, waitedMs, lease, timer } = attempt;
     const bench = this.#bench;
-    const lifeMs = this.#isLong || !latency.covers(demand) ? longWaitMs(attempt) : latency.onTimeMs();
+    const lifeMs = this.#longMs ?? latency.onTimeMs();
     const isNeeded = lease.state.bench === bench && now - this.#call.memory.busyAt < IDLE_MS;
     const gapMs = probeGapMs(attempt, bench, now);
     if (!isNeeded || timer.wasBlocked || waitedMs >= lifeMs) {
@@ -102,8 +109,10 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
     if (attempt.ended) return;
     const { latency, waitedMs } = attempt;
     // A probe that had an even chance of an answer shows that copies can work here. Relearning needs a long one.
-    const needsLong = this.#isLong && needsLongProbe(attempt, this.#call.clock.now());
-    const neededMs = needsLong ? longWaitMs(attempt) : (latency.usualMs() ?? latency.onTimeMs());
+    const bench = this.#bench;
+    const longMs = needsLongProbe(attempt, bench, this.#call.clock.now()) ? this.#longMs : undefined;
+    const neededMs = longMs ?? latency.usualMs() ?? latency.onTimeMs();
+    bench.silentCopyMs = Math.max(bench.silentCopyMs, waitedMs);
     this.#close(waitedMs >= neededMs);
     settleCancelled(this.#call, attempt);
   }
@@ -119,6 +128,8 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
     if (!staysBenched) attempt.noteOutput();
     if (staysBenched || this.#call.streams) settleCancelled(this.#call, attempt);
     else settleAnswered(this.#call, attempt);
+    // A task's result may be a stream that nobody will read.
+    attempt.abort();
   }
 
   /** A fault in this one request says nothing about the route, and only an ordinary call could repair it. */
@@ -131,6 +142,6 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   #close(isEvidence: boolean): void {
     this.#call.memory.probes.delete(this);
     this.#bench.cutShort = isEvidence ? 0 : this.#bench.cutShort + 1;
-    if (this.#isLong) this.#bench.hasLongProbe = false;
+    if (this.#longMs !== undefined) this.#bench.hasLongProbe = false;
   }
 }

@@ -1,5 +1,6 @@
 import type { Timer } from '../clock.ts';
 import type { FallchainError } from '../errors.ts';
+import { isTransient } from '../health/bench-time.ts';
 import type { Choice } from '../routing/router.ts';
 import type { Attempt, AttemptOwner } from './attempt.ts';
 import type { AttemptPlan, Resume } from './attempt-plan.ts';
@@ -70,8 +71,9 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     const next = call.mayRacePast(attempt) && call.router.nextHedge(now);
     if (!next) return;
     // Leaving a route that other races have shown to be out, for one that answers, is no gamble.
-    const isSafe =
-      attempt.lease.routeTimedOut && next.health.kind === 'healthy' && !next.state.silence?.isOut;
+    const { benchedSince } = attempt.lease;
+    const isOutage = benchedSince !== undefined && isTransient(benchedSince);
+    const isSafe = isOutage && next.health.kind === 'healthy' && !next.state.silence?.isOut;
     if (!isSafe && !call.hedgeBudget.take(now, running.length > 1)) return;
     if (!isSafe) this.#hedgesPaidFor++;
     call.emit({ type: 'hedge', from: attempt.route.name, to: next.route.name, afterMs: attempt.waitedMs });
@@ -109,7 +111,8 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
       )
       .catch((error) => this.#throw(error));
     const delay = plan.route.entry.hedgeAfterMs ?? call.policy.hedgeAfterMs;
-    if (delay === 0 || plan.lease.state.silence?.isOut) this.onTick(attempt, now);
+    if (delay === 0 || plan.lease.state.silence?.isOut || plan.lease.state.stats.allScopes?.silence?.isOut)
+      this.onTick(attempt, now);
   }
 
   #returned(outcome: Outcome<Target, Value>): void {
@@ -144,9 +147,10 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
         settleOvertaken(call, overtaken);
         call.router.putLast(overtaken.route);
       }
-      this.#refundHedge();
+      this.#refundHedge(true);
       call.emitSwitch(earliest.route, attempt.plan, failure);
     }
+    if (this.#hedgesPaidFor > 0) call.hedgeBudget.noteWaste();
     this.#running.shift();
     this.#give(outcome);
   }
@@ -189,7 +193,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     const call = this.#call;
     const [hedge] = this.#running;
     if (hedge) {
-      this.#refundHedge();
+      this.#refundHedge(false);
       call.emitSwitch(from.route, hedge.plan, failure);
       return;
     }
@@ -229,10 +233,10 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     call.emit({ type: 'retry', route: plan.route.name, code, status, delayMs });
   }
 
-  #refundHedge(): void {
+  #refundHedge(hasWon: boolean): void {
     if (this.#hedgesPaidFor === 0) return;
     this.#hedgesPaidFor--;
-    this.#call.hedgeBudget.refund();
+    this.#call.hedgeBudget.refund(hasWon);
   }
 
   #surface({ failure, outcome }: Loss<Outcome<Target, Value>>): void {

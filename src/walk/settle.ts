@@ -2,7 +2,8 @@ import { spentUntilMs } from '../classify/index.ts';
 import type { Diagnosis } from '../classify/types.ts';
 import { HistoryLessons } from '../history/lessons.ts';
 import { LearnedLimits } from '../memory/learned-limits.ts';
-import type { FailureReport } from '../memory/lease.ts';
+import { type FailureReport, Lease } from '../memory/lease.ts';
+import type { RouteState } from '../memory/route-state.ts';
 import type { Attempt } from './attempt.ts';
 import type { Call } from './call.ts';
 import { isCallersOwnFault } from './decide.ts';
@@ -21,12 +22,26 @@ function report<Target>(
   call: Call<Target>,
   attempt: Attempt<Target>,
   diagnosis: Diagnosis,
-  details?: Partial<FailureReport>,
+  details: Partial<FailureReport>,
+  lease: Lease = attempt.lease,
 ): void {
   const afterOutput = attempt.signs.output;
   const probeCost = !afterOutput && call.router.mayCopyTo(attempt.route) ? 'nothing' : 'a wait';
   const hash = (): string | undefined => promptHash(call.request.prompt);
-  attempt.lease.fail({ diagnosis, afterOutput, probeCost, promptHash: hash, ...details }, call.clock.now());
+  lease.fail({ diagnosis, afterOutput, probeCost, promptHash: hash, ...details }, call.clock.now());
+}
+
+/** The attempt holds no lease in the scope of all tenants, so a report there takes one of its own. */
+function reportSilence<Target>(
+  call: Call<Target>,
+  attempt: Attempt<Target>,
+  state: RouteState,
+  details: Partial<FailureReport>,
+): void {
+  const on = { route: attempt.route, state, health: { record: undefined } };
+  const lease =
+    state === attempt.lease.state ? attempt.lease : new Lease(call.memory, call.policy, on, call.clock.now());
+  report(call, attempt, TIMED_OUT, details, lease);
 }
 
 /** The attempt's answer is going to the caller, so the repairs that led to it were right. */
@@ -87,11 +102,13 @@ export function settleOvertaken<Target>(call: Call<Target>, attempt: Attempt<Tar
   attempt.end(now, { code: 'TIMEOUT', cancelled: true });
   if (hasOutput) {
     if (call.policy.recovery === 'adaptive') report(call, attempt, TIMED_OUT, { probeCost: 'a resume' });
-  } else if (lease.state.watchSilence().noteLoss(attempt)) {
-    latency.forgetLosses();
-    report(call, attempt, TIMED_OUT, { isConfirmed: true });
-  } else if (!lease.seen?.until && !lease.routeTimedOut) {
-    latency.noteLoss(waitedMs);
+  } else {
+    const { bench } = lease.state;
+    if (bench && lease.followsTimeOut) bench.silentCallMs = Math.max(bench.silentCallMs, waitedMs);
+    const out = attempt.states.filter((state) => state.watchSilence().noteLoss(attempt));
+    for (const state of out) reportSilence(call, attempt, state, { isConfirmed: true });
+    if (out.length > 0) latency.forgetLosses();
+    else if (!lease.seen?.until && !lease.benchedSince) latency.noteLoss(waitedMs);
   }
   lease.release();
 }
@@ -109,17 +126,24 @@ export function settleCancelled<Target>(
 
 /** The caller has left. That is no failure, but a route that outlasts caller after caller is out. */
 export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Target>, reason: unknown): void {
-  const waitedMs = attempt.timer.silentMsAt(call.clock.now());
-  if (!attempt.hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
-    const silence = attempt.lease.state.watchSilence();
-    silence.noteGiveUp(attempt);
+  const now = call.clock.now();
+  const waitedMs = attempt.timer.silentMsAt(now);
+  const { lease, route, hasOutput } = attempt;
+  if (!hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
+    if (lease.followsTimeOut) lease.state.benchProgress(now).callersLimitMs = waitedMs;
+    const { hedgeAfterMs = call.policy.hedgeAfterMs, firstOutputTimeoutMs } = route.entry;
+    const isDeadline =
+      (reason as Error | undefined)?.name === 'TimeoutError' && waitedMs >= DEADLINE_THAT_COUNTS_MS;
     // A call that cannot race is saved only by a bench.
-    if (call.policy.recovery === 'adaptive' && !call.mayRacePast(attempt)) {
-      const isDeadline = (reason as Error | undefined)?.name === 'TimeoutError';
-      const { hedgeAfterMs = call.policy.hedgeAfterMs, firstOutputTimeoutMs } = attempt.route.entry;
+    const needsBench =
+      call.policy.recovery === 'adaptive' &&
+      !(call.mayRacePast(attempt) && call.router.mayRaceElsewhere(route));
+    for (const state of attempt.states) {
+      const silence = state.watchSilence();
+      silence.noteGiveUp(attempt);
       const isConfirmed = silence.outlastsCallers && hedgeAfterMs !== false && firstOutputTimeoutMs !== false;
-      if (isConfirmed || (isDeadline && waitedMs >= DEADLINE_THAT_COUNTS_MS))
-        report(call, attempt, TIMED_OUT, { isConfirmed, probeCost: 'a wait' });
+      if (needsBench && (isConfirmed || (isDeadline && state === lease.state)))
+        reportSilence(call, attempt, state, { isConfirmed, probeCost: 'a wait' });
     }
   }
   settleCancelled(call, attempt, reason);

@@ -35,6 +35,7 @@ const SKIPS = {
     'per-call credentials reach their provider only',
     "a tenant's bad key ends the walk and benches nothing",
     "a tenant's spent quota ends the walk and benches nothing",
+    "a tenant's key is never raced against the operator's, and a hang still benches it",
     "a tenant's rate limit switches and benches nothing for others",
   ),
   "one tenant's bench is not another's":

@@ -22,6 +22,7 @@ function actionFor(diagnosis, { policy, plan, signs, request, ...rest } = {}) {
       isFirstEntry: true,
       isAlone: true,
       jitter: 0,
+      timeLeftMs: Infinity,
       ...rest,
     },
   );
@@ -38,6 +39,12 @@ test.each([
   ['surface', 'anything once the provider has run a tool', room(3000), { signs: { providerToolRan: true } }],
   ['retry', 'an outage with retries left', { code: 'SERVER' }, { policy: { retries: 1 } }],
   ['switch', 'the same while a hedge runs', { code: 'SERVER' }, { policy: { retries: 1 }, isAlone: false }],
+  [
+    'switch',
+    'the same where the wait would use up a deadline',
+    { code: 'SERVER', retryAfterMs: 3000 },
+    { policy: { retries: 1, deadlineMs: 5000 }, timeLeftMs: 4900 },
+  ],
   ['repair', 'room for most of the answer', room(3000)],
   ['switch, then repair', 'room for a stub', room(17)],
   ['repair', 'room for a stub, where nothing may switch', room(17), { policy: { triggerCodes: ['AUTH'] } }],

@@ -7,8 +7,10 @@ import {
   overloaded,
   quotaExceeded,
   rateLimit,
+  stall,
 } from 'fallchain/testing';
 import { expect } from 'vitest';
+import { deadline } from '../clock.ts';
 import { KEYS } from '../rig.ts';
 import { both, each, expectAnswer, type Group } from '../scenario.ts';
 
@@ -96,6 +98,12 @@ export const credentials: Group = {
         expectAnswer(await rig.call(), 'A', 'A');
       }),
   ),
+
+  "a tenant's key is never raced against the operator's, and a hang still benches it": both(async (start) => {
+    const rig = await start({ A: stall() }, ownedByA);
+    for (const _ of [1, 2]) expect((await rig.call({ headers, signal: deadline(200_000) })).tried).toBe('A');
+    expectAnswer(await rig.call({ headers }), 'B', 'B');
+  }),
 
   "a tenant's rate limit switches and benches nothing for others": both(async (start) => {
     const rig = await start({ A: [rateLimit({ retryAfterMs: 60_000 }), answer()] }, ownedByA);
