@@ -83,7 +83,7 @@ export class VectorGuard<Target> {
    * chain's first. `size` is `sizeIn` of the call's own options, since a call may ask for another length.
    */
   assertLengths(route: Route<Target>, lengths: readonly number[], size = ''): void {
-    const expected = this.#lengths.get(size) ?? lengths[0];
+    const expected = this.#lengths.get(size) ?? this.#askedOfBackup(route, size) ?? lengths[0];
     if (expected === undefined) return;
     const odd = lengths.find((length) => length !== expected || length === 0);
     if (odd !== undefined) {
@@ -91,6 +91,12 @@ export class VectorGuard<Target> {
       throw new FallchainError('INVALID_OUTPUT', `${route.name} gave a vector of ${odd} numbers${wanted}.`);
     }
     if (this.#lengths.size < MOST_SIZES || size === '') this.#lengths.set(size, expected);
+  }
+
+  /** A backup that ignores the length which a call asks for must not set the chain's length. */
+  #askedOfBackup(route: Route<Target>, size: string): number | undefined {
+    const backup = this.#members.slice(1).find((member) => member.route.id === route.id);
+    return backup?.size === '' && /^\d+$/.test(size) ? Number(size) : undefined;
   }
 
   #spec(): ChainSpec {

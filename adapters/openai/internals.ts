@@ -18,7 +18,7 @@ export function dropDefaultHeaders<Client extends OpenAI>(client: Client): Clien
 export const send = <Data>(client: OpenAI, options: FinalOptions): APIPromise<Reply<Data>> =>
   client.request<Data>(options)._thenUnwrap((data, props) => ({ data, props }));
 
-export type Transform<From, To> = (data: From, props: ResponseProps) => To;
+type Transform<From, To> = (data: From, props: ResponseProps) => To;
 
 /** The client's methods add their own steps to a request's promise, as `.parse()` adds its validator. */
 export function onAddedStep<Data>(

@@ -191,3 +191,64 @@ it.each([
   const ask = async () => servedBy(await client.responses.create({ model, input: 'Hi' })).route;
   expect([await ask(), await ask()]).toEqual(['b/B', 'a/A']);
 });
+
+describe.each([
+  ['chat', (client, body) => client.chat.completions.create({ model, messages, max_tokens: 900, ...body })],
+  [
+    'Responses',
+    (client, body) => client.responses.create({ model, input: 'Hi', max_output_tokens: 900, ...body }),
+  ],
+])('%s', (_name, ask) => {
+  it.each([
+    [
+      400,
+      "This model's maximum context length is 8192 tokens. However, you requested 9087 tokens (8187 in the messages, 900 in the completion).",
+    ],
+    [
+      402,
+      'This request requires more credits, or fewer max_tokens. You requested up to 900 tokens, but can only afford 21.',
+    ],
+    [400, 'Invalid value for max_tokens: outside the supported range.'],
+    [400, 'Files of type spreadsheet are not supported for this model.'],
+    [403, '<html><title>Attention Required</title></html>'],
+  ])(
+    'the backup gives a whole answer, and the next call goes to the primary: %i %s',
+    async (status, message) => {
+      const { client, mock } = setUp({
+        A: [httpError(status, message[0] === '<' ? { body: message } : { message }), 'Fine.'],
+      });
+      expect(servedBy(await ask(client, {})).route).toBe('b/B');
+      const { max_tokens, max_output_tokens } = mock.requests('B')[0].body;
+      expect([max_tokens ?? max_output_tokens, trail(await ask(client, {}))]).toEqual([900, ['a/A ok']]);
+    },
+  );
+
+  it('a status in triggerCodes matches, and routes show their ids', async () => {
+    const entries = ['east', 'west'].map((id, at) => ({ provider: 'ab'[at], model: 'M', id }));
+    const { client } = setUp({ M: [httpError(502), 'Fine.'] }, { entries, config: { triggerCodes: [502] } });
+    expect(trail(await ask(client, {}))).toEqual(['a/M#east SERVER', 'b/M#west ok']);
+  });
+
+  it('a drained route is passed over', async () => {
+    const { client, fallbacks } = setUp();
+    await fallbacks.drain('a/A', { forMs: 60_000 });
+    expect(trail(await ask(client, {}))).toEqual(['b/B ok']);
+  });
+});
+
+it("a provider's tool that ran before a cut is not run again, even under commit: complete", async () => {
+  const { client, mock } = setUp({ A: endEarly('providerTool', { providerTools: [{ name: 'pay' }] }) });
+  await failureOf(
+    client.responses.stream({ model, input: 'Hi' }, callOptions({ commit: 'complete' })).finalResponse(),
+  );
+  expect(mock.count()).toBe(1);
+});
+
+it('a backup that refuses foreign reasoning in a message is asked again without it', async () => {
+  const message = "'messages.1': for 'role:assistant' the property 'reasoning_content' is unsupported";
+  const B = ({ rawBody }) => (rawBody.includes('Hmm') ? httpError(400, { message }) : 'Fine.');
+  const { client } = setUp({ A: overloaded(), B });
+  const history = [...messages, { role: 'assistant', content: 'Hi.', reasoning: 'Hmm.' }, ...messages];
+  const result = await client.chat.completions.create({ model, messages: history, reasoning_effort: 'low' });
+  expect(result.choices[0].message.content).toBe('Fine.');
+});

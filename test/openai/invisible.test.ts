@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import { fallbackClient } from 'fallchain/openai';
-import { answer, contentFilter } from 'fallchain/testing';
+import { answer, contentFilter, httpError } from 'fallchain/testing';
 import { toFile } from 'openai';
 import { zodResponseFormat, zodTextFormat } from 'openai/helpers/zod';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { clientOf, fallbacksOf, messages, mockFetch, model } from './support.ts';
+import { clientOf, fallbacksOf, messages, mockFetch, model, sse } from './support.ts';
 
 const tool = { name: 'look', description: 'Looks.', parameters: { type: 'object' } };
 const file = () => toFile(Buffer.from('sound'), 'a.mp3', { type: 'audio/mpeg' });
@@ -138,3 +138,66 @@ describe('a healthy chain sends and gives what the bare client does', () => {
     it.each(['text', 'a filter'])('%s', (name) => expectAlike(call, ANSWERS[name]));
   });
 });
+
+const completion = (message, finish_reason = 'stop') => ({
+  body: { id: 'one', choices: [{ message, finish_reason }] },
+});
+const piece = (delta, finish_reason = null) => ({ id: 'one', choices: [{ index: 0, delta, finish_reason }] });
+const response = (output, rest = {}) => ({
+  body: { id: 'one', object: 'response', status: 'completed', output, ...rest },
+});
+const [hi, stop] = [piece({ role: 'assistant', content: 'Hi' }), piece({}, 'stop')];
+const noArguments = {
+  tool_calls: [{ id: 'c', type: 'function', function: { name: 'look', arguments: '' } }],
+};
+const typed = (body, type) => ({ body, headers: { 'content-type': type } });
+
+it.each([
+  ['chat', 'a filter with no words', completion({ content: null }, 'content_filter')],
+  ['chat', 'no finish reason', completion({ content: 'Hi' }, null)],
+  ['chat', 'an unknown finish reason', completion({ content: 'Hi' }, 'eos_token')],
+  ['chat', 'a call with no arguments', completion(noArguments, 'tool_calls')],
+  ['chat', 'the limit with no words', completion({ content: '' }, 'length')],
+  ['chat', 'an error field that is null', { body: { ...completion({ content: 'Hi' }).body, error: null } }],
+  ['chat stream', 'pings', sse({ type: 'ping' }, hi, { type: 'ping' }, stop, { choices: null, usage: {} })],
+  ['chat stream', 'a filter with no words', sse(piece({ role: 'assistant' }), piece({}, 'content_filter'))],
+  [
+    'chat stream',
+    "Azure's filter notes",
+    sse({ id: '', choices: [] }, hi, stop, { id: '', choices: [{ index: 0 }] }),
+  ],
+  ['chat .stream()', 'null fields', sse(piece({ role: 'assistant', content: 'Hi', tool_calls: null }), stop)],
+  ['Responses', 'a request for approval', response([{ type: 'mcp_approval_request', id: 'mcpr_1' }])],
+  ['Responses', 'a picture', response([{ type: 'image_generation_call', id: 'ig_1', result: 'AAAA' }])],
+  [
+    'Responses',
+    'a filter with no words',
+    response([], { status: 'incomplete', incomplete_details: { reason: 'content_filter' } }),
+  ],
+  [
+    'Responses',
+    'reasoning up to the limit',
+    response([{ type: 'reasoning', summary: [] }], { status: 'incomplete' }),
+  ],
+  [
+    'Responses stream',
+    'unknown events',
+    sse(
+      { type: 'keepalive' },
+      { type: 'response.output_text.delta', delta: 'Hi' },
+      { note: 1 },
+      { type: 'response.completed', response: { output: null } },
+    ),
+  ],
+  ['transcripts as text', 'subtitles', typed('WEBVTT\n\n00:00.000 --> 00:01.000\nHi', 'text/vtt')],
+  ['transcripts as text', 'silence', typed('', 'text/plain')],
+  ['speech', 'events', sse({ type: 'speech.audio.delta', audio: 'AAAA' })],
+  ['images', 'links', { body: { data: [{ url: 'https://pictures.test/1.png' }] } }],
+  [
+    'embeddings',
+    'numbers in place of base64',
+    { body: { data: [{ embedding: [1, 2] }, { embedding: [3, 4] }] } },
+  ],
+])('%s is as on a bare client when a server sends %s', (name, _what, reply) =>
+  expectAlike({ ...CALLS, ...OTHER_KINDS }[name], httpError(200, reply)),
+);

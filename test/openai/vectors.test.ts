@@ -98,3 +98,15 @@ it('fewer vectors than inputs is no answer', async () => {
   const { client } = setUp(byHost(one), { entries: ['a/E', 'b/E'] });
   expect(trail(await embed(client, { input: ['a', 'b'] }))).toEqual(['a/E INVALID_OUTPUT', 'b/E ok']);
 });
+
+it('a backup that ignores the length asked for does not set the length for the chain', async () => {
+  const { client, mock } = setUp(byHost(overloaded(), answer({ dimensions: 9 })), {
+    entries: ['a/E', 'b/E'],
+  });
+  expect(trail(await failureOf(embed(client, { dimensions: 4 })))).toEqual([
+    'a/E SERVER',
+    'b/E INVALID_OUTPUT',
+  ]);
+  mock.script(byHost(answer()));
+  expect((await embed(client, { dimensions: 4 })).data[0].embedding).toHaveLength(4);
+});

@@ -13,7 +13,7 @@ import {
   type WireResponse,
 } from './events.ts';
 
-export interface OpenPart {
+interface OpenPart {
   readonly kind: PartKind;
   readonly index: number;
   readonly part: Part;

@@ -19,8 +19,7 @@ function breakOnce(account, pattern) {
 }
 
 describe.each([openaiChat, openaiResponses])('$name', (host) => {
-  const all = host.vendors.flatMap((first) => host.vendors.map((second) => [first, second]));
-  const pairs = process.env.FALLCHAIN_FULL ? all : all.slice(0, 2);
+  const pairs = host.vendors.flatMap((first) => host.vendors.map((second) => [first, second]));
 
   it.each(pairs)('a turn begun on %s and finished on %s is taken by every route', async (first, second) => {
     for (const pattern of Object.values(BREAKS)) {
