@@ -246,8 +246,8 @@ it("a provider's tool that ran before a cut is not run again, even under commit:
 
 it('a backup that refuses foreign reasoning in a message is asked again without it', async () => {
   const message = "'messages.1': for 'role:assistant' the property 'reasoning_content' is unsupported";
-  const B = ({ rawBody }) => (rawBody.includes('Hmm') ? httpError(400, { message }) : 'Fine.');
-  const { client } = setUp({ A: overloaded(), B });
+  const strict = ({ rawBody }) => (rawBody.includes('Hmm') ? httpError(400, { message }) : 'Fine.');
+  const { client } = setUp({ A: overloaded(), B: strict });
   const history = [...messages, { role: 'assistant', content: 'Hi.', reasoning: 'Hmm.' }, ...messages];
   const result = await client.chat.completions.create({ model, messages: history, reasoning_effort: 'low' });
   expect(result.choices[0].message.content).toBe('Fine.');
