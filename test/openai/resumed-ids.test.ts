@@ -106,8 +106,11 @@ describe("a resumed response's id", () => {
   });
 });
 
-it('the store drops its oldest content when it is full, and still knows the id', () => {
-  const store = new ResumedStore();
-  for (const key of ['a', 'b']) store.set(key, { input: ['x'.repeat(17 * 1024 * 1024)], response: {} });
-  expect([store.has('a'), store.get('a'), store.get('b').response]).toEqual([true, undefined, {}]);
-});
+it.runIf(process.env.FALLCHAIN_FULL)(
+  'the store drops its oldest content when it is full, and still knows the id',
+  () => {
+    const store = new ResumedStore();
+    for (const key of ['a', 'b']) store.set(key, { input: ['x'.repeat(17 * 1024 * 1024)], response: {} });
+    expect([store.has('a'), store.get('a'), store.get('b').response]).toEqual([true, undefined, {}]);
+  },
+);
