@@ -26,7 +26,7 @@ function outlineOf({ chains, roles, providers }: Config): object {
   };
 }
 
-/** What loads without a word, but will not do what its author hopes. */
+/** Warnings about a config that is valid but unlikely to work as meant. */
 function doubtsAbout({ chains, delegation, policy }: Config, { host }: HostOption): string[] {
   // Other tools' sections are left alone, so the wrong file would otherwise pass in silence.
   if (chains.length === 0 && !delegation) return ['declares no chains'];

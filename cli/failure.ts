@@ -29,7 +29,7 @@ function report(exitCode: number, code: string, text: string, details?: object):
   };
 }
 
-/** Rethrows what is a bug. */
+/** Rethrows an unexpected error, since that is a bug. */
 export function reportOfError(error: unknown): Report {
   if (error instanceof CommanderError)
     return report(EXIT.cannotRun, 'USAGE', error.message.replace(/^error: /, ''));

@@ -57,7 +57,7 @@ export class Announcer {
     if (session) this.#addRow(level, lines, session);
   }
 
-  /** Repeats what was said before the session began. Its terminal has it already, unless that is dsh-tui. */
+  /** Shows a session what was logged before it began, without writing it to stderr again. */
   remind(level: Level, lines: readonly string[], session: Session): void {
     this.#toast(level, oneLine(lines));
     this.#addRow(level, lines, session);

@@ -7,7 +7,7 @@ import { backupRow, type Cause, describeReturn, noAnswerRow, returnRow } from '.
 import { type SessionState, sharesHealth } from './sessions.ts';
 
 const NO_IMAGES: Cause = { code: 'INVALID_REQUEST', reason: 'No image support' };
-/** The first model's bench is over, and another call is checking on it. */
+/** For a first model that this call passed over because another call is probing it. */
 const EARLIER_FAILURE: Cause = { code: 'UNKNOWN', reason: 'Earlier failure' };
 
 /** Follows one call, and gives its session a row when the answers start to come from another model. */
@@ -23,7 +23,7 @@ export class CallReport {
   readonly #failedBefore: ReadonlyMap<string, Cause> | undefined;
   /** The first model's bench when the call went past it. A probe may end it before the answer comes. */
   #bench: BenchedRoute | undefined;
-  #misfit: Cause | undefined;
+  #skipCause: Cause | undefined;
   #hasSwitched = false;
 
   /** `routes` are in the chain's own order. `failedBefore` is from the step's earlier tries. */
@@ -53,7 +53,7 @@ export class CallReport {
       }
       case 'skip': {
         const first = event.candidates.find(({ route }) => route === this.#first.name);
-        if (first?.skipped === TAKES_NO_IMAGES) this.#misfit = NO_IMAGES;
+        if (first?.skipped === TAKES_NO_IMAGES) this.#skipCause = NO_IMAGES;
         return;
       }
       case 'switch': {
@@ -104,7 +104,7 @@ export class CallReport {
     if (told !== 'no answer' && told?.to === to) return;
     const benched = this.#bench && this.#bench.code !== 'DRAINED' ? { code: this.#bench.code } : undefined;
     const cause =
-      this.failed.get(from) ?? this.#failedBefore?.get(from) ?? this.#misfit ?? benched ?? EARLIER_FAILURE;
+      this.failed.get(from) ?? this.#failedBefore?.get(from) ?? this.#skipCause ?? benched ?? EARLIER_FAILURE;
     const change = { at: Date.now(), chain: this.#chain.id, from, to, ...cause };
     state.outages.set(from, change);
     // Another call's failure may have moved this one, and for the session that is a switch too.

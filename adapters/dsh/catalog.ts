@@ -26,7 +26,7 @@ type Lookup = ModelInfo | string;
 /** One chain's entries and slots, bound to the catalog as it was at one moment. */
 export interface BoundChain extends RouteSource<ModelInfo> {
   readonly routeLists: readonly RouteList<ModelInfo>[];
-  /** The exact entries that dsh cannot call. Unlike a wildcard's miss, each is a mistake to mend. */
+  /** The exact entries that dsh cannot call. These get a warning, whereas a wildcard may well find nothing. */
   readonly unknown: readonly Candidate[];
 }
 

@@ -17,7 +17,7 @@ export interface BoundCall {
   readonly bound: BoundChain;
 }
 
-/** One call's walk, with what its session is to be told and what its next try is to know. */
+/** One call to a chain: runs the walk, reports to the session, and leaves hints for dsh's retry of the step. */
 export class ChainCall {
   readonly walk: StreamWalk<ModelInfo, StreamChunk>;
   readonly #on: BoundCall;

@@ -48,15 +48,15 @@ interface Dispatch {
 /** The model for a child of `parent`, given what its dispatch asks for. */
 export function childSelection(
   config: Config,
-  { parent, asked: wish, modelWritten, role }: Dispatch,
+  { parent, asked: requested, modelWritten, role }: Dispatch,
   warn: (line: string) => void,
 ): Selection {
   const inherited = selectionOf(parent);
   const parentChain = chainOf(config, inherited);
-  assertNoOwnEndpoint(wish);
+  assertNoOwnEndpoint(requested);
   const isOverruled = modelWritten && (parentChain.pinned || config.delegation?.pin !== undefined);
-  const asked = isOverruled ? {} : wish;
-  if (isOverruled && (wish.provider?.trim() || wish.model?.trim())) warn(OVERRULED);
+  const asked = isOverruled ? {} : requested;
+  if (isOverruled && (requested.provider?.trim() || requested.model?.trim())) warn(OVERRULED);
   const named = chainAskedFor(config, asked, inherited);
   const chain = named && named !== parentChain.id ? chainById(config, named) : undefined;
   if (chain?.pinned) return { provider: CHAIN_PROVIDER, model: chain.id };
@@ -71,7 +71,8 @@ export function childSelection(
   });
   for (const warning of child.warnings) warn(warning);
   if (child.reason === 'parent-chain') return inherited;
-  if (child.reason === 'role-chain') return { provider: CHAIN_PROVIDER, model: child.chain.id };
+  if (child.reason === 'role-chain' || child.reason === 'pinned-chain')
+    return { provider: CHAIN_PROVIDER, model: child.chain.id };
   if (child.chain.entries.length === 0)
     throw new FallchainError('EMPTY_EFFECTIVE_CHAIN', "The parent's chain has no entry for its child.");
   return { provider: CHAIN_PROVIDER, model: childChainId(child.chain, parentChain.id) };

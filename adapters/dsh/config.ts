@@ -23,7 +23,7 @@ export function assertRunsOnDsh(config: Config): void {
   for (const route of [...declaredLists(config).flat(), pin]) assertNoOwnEndpoint(route);
 }
 
-/** For what a program hands over, in which a slip is a bug and is refused. */
+/** Parses strictly, for settings that come from a program and not from a person. */
 export const parseSection = (section: unknown): Config =>
   parseConfig(section, { host: { ...DSH_RULES, lenient: false } });
 
@@ -32,7 +32,7 @@ function faultOf(chain: ChainConfig, { policy }: Config): string | undefined {
   return fault ? `The chain ${chain.id} ${fault}.` : tailFault(chain, policy);
 }
 
-/** The settings that may decide where a child runs, wherever a slip has left them. */
+/** The settings that may decide where a child runs, misplaced ones included, as text to compare. */
 function childSettings(section: object): string {
   const decides = ([key, value]: [string, unknown]): boolean => {
     if (isBlank(value) || isHarmless(key, value)) return false;
@@ -72,7 +72,7 @@ export class LiveConfig {
     );
   }
 
-  /** The config that a section gives. Throws if it is invalid, or would break a chain while the last good ones work. */
+  /** The config that a section gives. Throws if it is invalid, or breaks a chain while the settings in force have one that works. */
   check(section: object): Config {
     const config = parseConfig({ fallbacks: section }, { host: DSH_RULES });
     assertRunsOnDsh(config);
@@ -104,7 +104,8 @@ export class LiveConfig {
     const { delegation } = this.written;
     const outcome = this.active ? 'the last good ones stay in force' : 'nothing falls back';
     const isChanged = ![childSettings({}), this.#childSettings].includes(childSettings(section));
-    this.problem = `The fallbacks settings are refused, so ${outcome}. ${cause.replace(/\n\s*/g, ' ')}`;
+    const causes = cause.replace(/\n\s*/, ' ').replace(/\n\s*/g, '; ');
+    this.problem = `The fallbacks settings are refused, so ${outcome}. ${causes}`;
     this.unusable = !this.active;
     this.blocksDispatch = !delegation?.pin && (isChanged || (mayHideDelegation && !delegation));
     this.#publish();

@@ -32,9 +32,9 @@ export function interceptDispatches(ctx: Context, config: LiveConfig, sessions: 
       resolveRole(config.current, { role: request.agentPreset }) ?? resolveRole(config.current, { prompt });
     const { parent, agentOptions: asked = {} } = request;
     const doubt = role ? undefined : roleWarning(config.current, { prompt });
-    if (doubt) sessions.of(parent.id).warnOnce(doubt);
+    if (doubt) sessions.topmostOf(parent.id).warnOnce(doubt);
     const dispatch = { parent, asked, role, modelWritten: mayBeModelWritten(ctx, asked, dispatcher) };
-    const selection = childSelection(config.current, dispatch, sessions.of(parent.id).warnOnce);
+    const selection = childSelection(config.current, dispatch, sessions.topmostOf(parent.id).warnOnce);
     const fallchain = { role: role?.id };
     return { ...request, agentOptions: { ...asked, ...selection, fallchain } };
   };
@@ -92,7 +92,7 @@ export function routeMissedChildren(ctx: Context, config: LiveConfig, sessions: 
     if (!parent || !routesChildren(config)) return;
     const asked = askedOf(agent, parent);
     const dispatch = { parent, asked, modelWritten: mayBeModelWritten(ctx, asked) };
-    Object.assign(options, childSelection(config.current, dispatch, sessions.of(parent.id).warnOnce));
+    Object.assign(options, childSelection(config.current, dispatch, sessions.topmostOf(parent.id).warnOnce));
   };
   ctx.on('agent/created', route, { global: true });
 }

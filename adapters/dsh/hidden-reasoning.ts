@@ -1,4 +1,4 @@
-/** llm-pi-ai reports no reasoning tokens. A model that thinks in silence shows by billing more than it wrote. */
+/** llm-pi-ai reports no reasoning tokens. Hidden reasoning shows as more output tokens than the text can account for. */
 import type { ContentBlock, TokenUsage } from '@deepseek-ai/dsh-llm';
 
 /** Room for what frames a block, such as a tool call's markup. */

@@ -15,9 +15,45 @@ export function directCaller(llm: LlmRuntime): CallRoute {
   return (options) => service.stream(options);
 }
 
+/** The private parts of dsh's settings service, as in 0.1.0-rc.8 to 0.1.5. */
 interface SettingsInternals {
   document?: Record<string, unknown>;
   publish?(document: Record<string, unknown>): void;
+}
+
+/** What the service adds where the settings are in a file. */
+export interface SettingsFile extends Required<SettingsInternals> {
+  /** The file as dsh last read or wrote it. */
+  text: string | undefined;
+  parse(text: string): Record<string, unknown>;
+  /** The next text of the file. dsh calls it under the file's lock, once it has validated the section. */
+  renderYaml(name: string, section: object): string;
+}
+
+export const settingsFileOf = (settings: object): SettingsFile | undefined =>
+  ['text', 'parse', 'renderYaml', 'publish'].every((key) => key in settings)
+    ? (settings as SettingsFile)
+    : undefined;
+
+export interface FileHooks {
+  /** May change what dsh has read from `text`. */
+  read(text: string, document: Record<string, unknown>): Record<string, unknown>;
+  /** The next text of the file, or undefined to leave that to dsh. */
+  write(name: string, section: object): string | undefined;
+}
+
+/** Has dsh read and write its settings file through `hooks`. Returns the function that undoes this. */
+export function hookSettingsFile(file: SettingsFile, hooks: FileHooks): () => void {
+  const { parse, renderYaml, text, document } = file;
+  file.parse = (next) => hooks.read(next, parse.call(file, next));
+  file.renderYaml = (name, section) => hooks.write(name, section) ?? renderYaml.call(file, name, section);
+  // dsh read the file before the plugin started.
+  const reread = text === undefined ? document : hooks.read(text, document);
+  if (reread !== document) file.publish(reread);
+  return () => {
+    file.parse = parse;
+    file.renderYaml = renderYaml;
+  };
 }
 
 /** The settings file as dsh last read it. Its API shows only the sections that are registered and are mappings. */

@@ -1,10 +1,10 @@
-/** dsh passes a user's pin and a model's wish in the same field, so they are told apart by where they came from. */
+/** dsh passes a user's pin and a model's own choice in the same field, so they are told apart by their source. */
 import type { Context } from '@deepseek-ai/cordis';
 import { isMapping } from '../../src/config/schema/structure.ts';
 import type { Selection } from './child-route.ts';
 import { configOf } from './internals.ts';
 
-/** A list is a menu to choose from, and a lone `provider` outside `agentOptions` names a backend. */
+/** Lists are skipped, since a model may choose among their items. Outside `agentOptions`, a lone `provider` is a backend. */
 function holdsPin(settings: unknown, pin: Selection, isAgentOptions = false): boolean {
   // An instance that another plugin was handed is no setting, and may refer to itself.
   if (!isMapping(settings) || Object.getPrototypeOf(settings) !== Object.prototype) return false;

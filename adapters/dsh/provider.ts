@@ -20,7 +20,6 @@ import { allEfforts } from './controls.ts';
 import { updateModesOf } from './history-updates.ts';
 import { type CallRoute, directCaller } from './internals.ts';
 import { tailFault } from './rules.ts';
-
 import type { Sessions } from './sessions.ts';
 
 /** Why a call to a chain is refused for its last entry, if it is. Children's chains are exempt. */
@@ -60,7 +59,7 @@ class ChainProvider extends LlmAdapter {
     return Promise.all(this.#config.current.chains.map(describe));
   }
 
-  /** Gives no default effort or output limit, since dsh would press either on every route. */
+  /** Gives no default effort or output limit, since dsh would then apply it to every route. */
   override async resolveModel(_provider: string, id: string): Promise<LlmResolvedModelInfo> {
     let chain: ChainSpec;
     try {
@@ -105,7 +104,9 @@ class ChainProvider extends LlmAdapter {
     const bound = await this.#catalog.bind(spec);
     // Providers come and go while dsh runs, so a chain's first call is the earliest sure time to tell.
     if (bound.unknown.length > 0)
-      state.warnOnce(`Left out of the chain ${spec.id}: ${describeCandidates(bound.unknown)}`);
+      this.#sessions
+        .topmostOf(options.sessionId)
+        .warnOnce(`Left out of the chain ${spec.id}: ${describeCandidates(bound.unknown)}`);
     return new ChainCall(options, this.#callRoute, { state, spec, bound });
   }
 }

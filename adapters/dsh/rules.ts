@@ -3,7 +3,7 @@ import { WILDCARD } from '../../src/config/entries.ts';
 import type { HostRules } from '../../src/config/host-rules.ts';
 import type { ChainConfig, Entry, Policy } from '../../src/config/types.ts';
 
-export const OFFICIAL_PROVIDERS: readonly string[] = ['deepseek-official', 'deepseek-account'];
+const OFFICIAL_PROVIDERS: readonly string[] = ['deepseek-official', 'deepseek-account'];
 
 /** dsh's reasoning efforts, lowest first. A provider may add others. */
 export const EFFORTS: readonly string[] = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];

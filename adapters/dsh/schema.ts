@@ -1,4 +1,5 @@
 import Schema from '@deepseek-ai/schemastery';
+import type { Path } from '../../src/config/problems.ts';
 import { configShape } from '../../src/config/schema/config.ts';
 import { liveField } from './compat.ts';
 
@@ -11,10 +12,13 @@ const passThrough = (field: () => Schema): Schema =>
 /** The plugin's row. */
 export const Config: Schema = passThrough(() => liveField(Schema.any()));
 
-export function countSecrets(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const counts = Object.entries(value).map(([key, item]) => (SECRET_KEY.test(key) ? 1 : countSecrets(item)));
-  return counts.reduce((sum, count) => sum + count, 0);
+/** The places of the API keys in a value. */
+export function secretPaths(value: unknown): Path[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const step = Array.isArray(value) ? Number(key) : key;
+    return SECRET_KEY.test(key) ? [[step]] : secretPaths(inner).map((path) => [step, ...path]);
+  });
 }
 
 /** Widens `known`, so that it marks every key that `value` holds as a secret. */

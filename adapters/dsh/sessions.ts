@@ -119,6 +119,14 @@ export class Sessions {
     return this.#states.get(id);
   }
 
+  /** The state of the session that a person reads: this one, or the live ancestor that began a subagent's work. */
+  topmostOf(id: SessionId | undefined): SessionState {
+    const sessions = this.#shared.ctx.get('sessions');
+    const header = id && sessions?.get(id)?.header;
+    const parent = header && header.origin === 'subagent' ? header.parentSession : undefined;
+    return parent && sessions?.get(parent) ? this.topmostOf(parent) : this.of(id);
+  }
+
   of(id: SessionId | undefined): SessionState {
     const known = this.#states.get(id);
     if (known) return known;

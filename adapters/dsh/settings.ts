@@ -4,19 +4,22 @@ import type { SettingsNamespace } from '@deepseek-ai/dsh-settings';
 import { ConfigError } from '../../src/config/problems.ts';
 import { isMapping } from '../../src/config/schema/structure.ts';
 import type { Logger } from '../../src/index.ts';
+import { SECTION } from './card/file-notes.ts';
 import { hasSections, onRowChange, readRow } from './compat.ts';
 import type { LiveConfig } from './config.ts';
 import { dropBareSection, settingsDocument } from './internals.ts';
 import { layered } from './layered.ts';
-import { countSecrets, sectionSchema } from './schema.ts';
+import { secretPaths, sectionSchema } from './schema.ts';
 import { afterFileChange, strayKeys, syntaxChecker } from './settings-file.ts';
 import { warnOfUnknownRoutes } from './unknown-routes.ts';
 
-export const NAMESPACE = 'fallbacks' as SettingsNamespace;
+export const NAMESPACE = SECTION as SettingsNamespace;
 
 const HIDDEN_KEY =
   'The fallbacks settings hold an api_key, which this save would lose. Remove it in settings.yaml first.';
 const MISPLACED = `belongs under "${NAMESPACE}:", where it needs an indent`;
+const nestedAdvice = (key: string): string =>
+  key === NAMESPACE ? 'belongs at the top, with no indent' : `belongs under "${NAMESPACE}:"`;
 
 /** Follows the `fallbacks` section of dsh's settings, laid over the plugin's row. */
 function followSection(ctx: Context, base: object, config: LiveConfig, tell: () => void): void {
@@ -30,10 +33,14 @@ function followSection(ctx: Context, base: object, config: LiveConfig, tell: () 
     const [section, strays, syntax] = [stored(), strayKeys(settings), syntaxFault()];
     if (isDeepStrictEqual([section, strays, syntax], seen)) return;
     seen = [section, strays, syntax];
-    const misplaced = Object.keys(strays.routing).map((key) => ({ path: [key], message: MISPLACED }));
+    const misplaced = [
+      ...Object.keys(strays.routing).map((key) => ({ path: [key], message: MISPLACED })),
+      ...strays.nested.map(({ owner, key }) => ({ path: [owner, key], message: nestedAdvice(key) })),
+    ];
     const written = {
       ...(isMapping(section) ? (layered(base, section) as object) : base),
       ...strays.routing,
+      ...Object.fromEntries(strays.nested.map(({ key, value }) => [key, value])),
     };
     if (syntax) config.refuse(syntax.message, written, syntax.mentionsDelegation);
     else if (section !== undefined && !isMapping(section))
@@ -51,7 +58,7 @@ function followSection(ctx: Context, base: object, config: LiveConfig, tell: () 
   const validate = (section: object): void => {
     if (isDeepStrictEqual(section, layered(base, stored()))) load();
     // The browser is never sent a key, so a list that it saves would lose the ones in it.
-    else if (countSecrets(section) < countSecrets(stored())) throw new Error(HIDDEN_KEY);
+    else if (secretPaths(section).length < secretPaths(stored()).length) throw new Error(HIDDEN_KEY);
     else config.check(section);
   };
 

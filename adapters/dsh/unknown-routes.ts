@@ -15,19 +15,21 @@ const modelsOf = (llm: LlmRuntime, provider: string): Promise<string[]> =>
 
 async function pinWarnings(llm: LlmRuntime, { delegation }: Config): Promise<string[]> {
   const { provider, model } = delegation?.pin ?? {};
-  const known = llm.listProviders().map(({ id }) => id);
+  // A chain is checked with the settings.
+  if (provider === CHAIN_PROVIDER) return [];
+  const known = llm.listProviders().flatMap(({ id }) => (id === CHAIN_PROVIDER ? [] : id));
   if (provider !== undefined && !known.includes(provider))
     return [`delegation.provider: dsh has no provider ${provider}${didYouMean(provider, known)}`];
   if (model === undefined) return [];
   // A model alone runs on its parent's provider, which may be any.
-  const providers = provider === undefined ? known.filter((id) => id !== CHAIN_PROVIDER) : [provider];
+  const providers = provider === undefined ? known : [provider];
   const models = (await Promise.all(providers.map((id) => modelsOf(llm, id)))).flat();
   if (models.length === 0 || models.includes(model)) return [];
   const lister = provider === undefined ? 'no provider lists' : `${provider} does not list`;
   return [`delegation.model: ${lister} ${model}${didYouMean(model, models)}`];
 }
 
-/** Some providers take any name, so a misspelt backup would show only when it is needed. Others' misses are left out of their chain. */
+/** Some providers take any name, so a misspelt backup would show only once it is needed. */
 async function entryWarnings(llm: LlmRuntime, config: Config): Promise<string[]> {
   const named = declaredLists(config)
     .flat()

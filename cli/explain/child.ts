@@ -26,6 +26,8 @@ function reasonsFor({ reason, pinnedBy, chain }: ChildChain, roleHasChain: boole
   switch (reason) {
     case 'role-chain':
       return [`The child is not pinned, and its role has the chain ${chain.id}.`];
+    case 'pinned-chain':
+      return [first, `The pin is the chain ${chain.id}, which has its own fallbacks.`];
     case 'parent-chain':
       return ["The child is not pinned and has no fallbacks of its own, so it keeps its parent's chain."];
     case 'declared-fallbacks':

@@ -10,7 +10,7 @@ export interface Publication {
   original: Buffer;
   target: string;
   bytes: Buffer;
-  /** Throws if what was read back from the disk will not do. */
+  /** Checks the bytes that were read back from the disk, and throws to reject them. */
   verify(written: Buffer): void;
 }
 

@@ -18,7 +18,7 @@ async function inWorker(text: string, file: string): Promise<Config | Error> {
   const reply = once(worker, 'message');
   worker.unref();
   const [outcome]: (Config | Error)[] = await reply;
-  // A copy between threads gets a prototype back.
+  // Copying between threads gives `providers` a prototype, which it must not have.
   if (!(outcome instanceof Error)) Object.setPrototypeOf(outcome?.providers, null);
   return outcome as Config | Error;
 }

@@ -11,13 +11,11 @@ import {
   Scalar,
 } from 'yaml';
 import { MAX_DEPTH } from '../../src/config/schema/request-options.ts';
+import { numbersMeantAsText } from './yaml-digits.ts';
 
 /** What a file may grow to once its aliases are written out, in characters and values. */
 const MAX_EXPANDED_SIZE = 4 * 1024 * 1024;
 const VALUE_SIZE = 8;
-const TEXT_KEYS = /^(id|name|label|provider|model|default|chain|persona|description|apiKey|api_key)$/;
-
-const COUNT_KEYS = /Ms$|^contextWindow$|^maxOutputTokens$/;
 
 export type Refuse = (message: string, offset: number | undefined) => never;
 
@@ -72,7 +70,7 @@ export function settleTree(root: unknown, refuse: Refuse): void {
   }
 
   if (isNode(root)) measure(root);
-  keepDigits(root);
+  for (const [pair, { source }] of numbersMeantAsText(root)) pair.value = new Scalar(source);
 }
 
 function checkKeys(pairs: readonly Pair[], refuse: Refuse): void {
@@ -85,21 +83,5 @@ function checkKeys(pairs: readonly Pair[], refuse: Refuse): void {
     if (!isScalar(key) || typeof key.value === 'symbol') continue;
     if (seen.has(String(key.value))) refuse('this key is set twice in one mapping', key.range?.[0]);
     seen.add(String(key.value));
-  }
-}
-
-/** YAML reads the model `4.10` as 4.1, and `300.000`, which may mean either of two numbers, as 300. */
-function isBetterAsText(key: string, value: unknown): value is Scalar {
-  if (!isScalar(value) || typeof value.value !== 'number') return false;
-  return TEXT_KEYS.test(key) || (COUNT_KEYS.test(key) && /^\d{1,3}\.\d{3}$/.test(value.source ?? ''));
-}
-
-/** Request options keep their numbers, since only the host knows what they mean. */
-function keepDigits(node: unknown): void {
-  if (!isCollection(node)) return;
-  for (const item of node.items) {
-    if (!isPair(item)) keepDigits(item);
-    else if (isBetterAsText(String(item.key), item.value)) item.value = new Scalar(item.value.source);
-    else if (String(item.key) !== 'options') keepDigits(item.value);
   }
 }

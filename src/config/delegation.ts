@@ -1,22 +1,11 @@
+import { unknownChain } from './chain-references.ts';
 import { normalizeEntries } from './entries.ts';
+import { itemsOf, readEntry } from './loose-entries.ts';
 import { type ConfigProblem, listProblems, type Path } from './problems.ts';
 import { pinSchema, type WrittenDelegation } from './schema/delegation.ts';
-import { hermesEntrySchema } from './schema/entry.ts';
 import type { Reading } from './schema/schema.ts';
 import { isBlank } from './schema/structure.ts';
-import type { Delegation, Entry, Pin } from './types.ts';
-
-/** The items of a list with their paths. Anything else counts as a list of one. */
-export function itemsOf(value: unknown, at: Path): [item: unknown, path: Path][] {
-  return Array.isArray(value) ? Array.from(value, (item, index) => [item, [...at, index]]) : [[value, at]];
-}
-
-/** The entry, or the members of a pool. A faulty one gives an empty list. */
-export function readEntry(item: unknown, at: Path, reading: Reading): Entry[] {
-  const before = reading.problems.length;
-  const entries = hermesEntrySchema.read(item, at, reading);
-  return reading.problems.length > before ? [] : entries;
-}
+import { CHAIN_PROVIDER, type ChainConfig, type Delegation, type Pin } from './types.ts';
 
 function namedPin(pin: Pin): Pin | undefined {
   return (pin.provider ?? pin.model ?? pin.baseUrl) === undefined ? undefined : pin;
@@ -48,9 +37,24 @@ function childFallbacks(
   return 'malformed';
 }
 
+function pinnedChainOf(
+  { provider, model }: Pin,
+  chains: readonly ChainConfig[],
+  { warnings }: Reading,
+): Pick<Delegation, 'pinnedChain'> {
+  if (provider !== CHAIN_PROVIDER) return {};
+  const pinnedChain = chains.find(({ id }) => id === model);
+  if (pinnedChain) return { pinnedChain };
+  const ids = chains.map(({ id }) => id);
+  const message = model === undefined ? 'is missing' : unknownChain(model, ids);
+  warnings.push({ path: ['delegation', 'model'], message, tolerated: 'dispatches fail' });
+  return {};
+}
+
 /** Undefined when the section neither pins children nor says what they fall back to. */
 export function delegationOf(
   written: WrittenDelegation | undefined,
+  chains: readonly ChainConfig[],
   reading: Reading,
 ): Delegation | undefined {
   if (written === undefined) return undefined;
@@ -64,7 +68,7 @@ export function delegationOf(
     });
   }
   const fallbackProviders = childFallbacks(written[key], ['delegation', key], pin !== undefined, reading);
-  if (pin) return { pin, fallbackProviders };
+  if (pin) return { pin, ...pinnedChainOf(pin, chains, reading), fallbackProviders };
   return fallbackProviders === 'absent' ? undefined : { fallbackProviders };
 }
 

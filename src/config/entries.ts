@@ -36,16 +36,17 @@ export function normalizeEntries(entries: readonly Entry[]): Entry[] {
   const instances = new Map<object | undefined, number>();
   const seen = new Set<string>();
   const result: Entry[] = [];
-  let anchor = '';
-  let keptAnchor = '';
+  let lastModel = '';
+  let lastKeptModel = '';
   for (const written of entries.map(trimmed)) {
-    if (written.model !== WILDCARD) anchor = written.model;
-    // A wildcard whose anchor was dropped as a repeat would otherwise pick up another model.
-    const entry = written.model === WILDCARD && anchor !== keptAnchor ? filledIn(written, anchor) : written;
+    if (written.model !== WILDCARD) lastModel = written.model;
+    // If the entry before a wildcard was dropped as a repeat, the wildcard must still stand for that model.
+    const entry =
+      written.model === WILDCARD && lastModel !== lastKeptModel ? filledIn(written, lastModel) : written;
     if (!instances.has(entry.instance)) instances.set(entry.instance, instances.size);
     const identity = JSON.stringify([
       entry.provider.toLowerCase(),
-      anchor.toLowerCase(),
+      lastModel.toLowerCase(),
       entry.model === WILDCARD,
       comparableUrl(entry.baseUrl ?? ''),
       entry.keyEnv ?? '',
@@ -56,18 +57,18 @@ export function normalizeEntries(entries: readonly Entry[]): Entry[] {
     if (seen.has(identity)) continue;
     seen.add(identity);
     result.push(entry);
-    keptAnchor = anchor;
+    lastKeptModel = lastModel;
   }
   return result;
 }
 
 /** Gives each `*` the nearest earlier exact entry's model. One with no such entry stays `*`. */
 export function resolveWildcards(entries: readonly Entry[]): Entry[] {
-  let anchor: string | undefined;
+  let lastModel: string | undefined;
   return normalizeEntries(
     entries.map(trimmed).map((entry) => {
-      if (entry.model !== WILDCARD) anchor = entry.model;
-      else if (anchor !== undefined) return filledIn(entry, anchor);
+      if (entry.model !== WILDCARD) lastModel = entry.model;
+      else if (lastModel !== undefined) return filledIn(entry, lastModel);
       return entry;
     }),
   );

@@ -1,8 +1,6 @@
 import { providerSchema } from './schema/config.ts';
 import { endpointShape } from './schema/endpoint.ts';
-import { isBlank, isMapping } from './schema/structure.ts';
-
-type Mapping = Record<string, unknown>;
+import { isBlank, isMapping, type Mapping } from './schema/structure.ts';
 
 export function endpointOf(mapping: Mapping): Mapping {
   return Object.fromEntries(Object.keys(endpointShape).map((key) => [key, mapping[key]]));

@@ -1,12 +1,10 @@
-import { itemsOf, readEntry } from './delegation.ts';
 import { endpointOf } from './hermes-providers.ts';
+import { itemsOf, readEntry } from './loose-entries.ts';
 import type { ConfigProblem } from './problems.ts';
 import type { WrittenConfig } from './schema/config.ts';
 import type { Reading } from './schema/schema.ts';
-import { isBlank, isMapping } from './schema/structure.ts';
+import { isBlank, isMapping, type Mapping } from './schema/structure.ts';
 import type { Entry } from './types.ts';
-
-type Mapping = Record<string, unknown>;
 
 const HERMES_MARKS = ['model', 'fallback_providers', 'fallback_model', 'custom_providers', '_config_version'];
 

@@ -42,7 +42,7 @@ export interface PolicyInput extends TimeLimitsInput {
   fitHistory?: boolean;
   /** `none` leaves out the bundled roles. */
   presets?: Policy['presets'];
-  /** On dsh, each chain must end in a `deepseek-official` model. */
+  /** On dsh, each chain must end in one of DeepSeek's own models. */
   requireOfficialTail?: boolean;
 }
 
@@ -97,10 +97,10 @@ export interface RoleInput {
   persona?: string;
   /** Tells a dispatching model when to choose the role. */
   description?: string;
-  /** A chain's id, or the role's own entries, which the chain `Auto` follows. */
+  /** A chain's id, or the role's own entries. */
   chain?: string | readonly EntryInput[];
-  /** `none` keeps `Auto` from following the role's own entries. */
-  fallback?: 'inherit-root' | 'none';
+  /** The chain that follows the role's own entries, or `none`. `Auto` by default, also written `inherit-root`. */
+  fallback?: string;
 }
 
 export interface PinInput extends EndpointInput {

@@ -4,9 +4,7 @@ import { nearMiss } from './near-miss.ts';
 import type { Findings, Path } from './problems.ts';
 import { configShape } from './schema/config.ts';
 import { isExtensionKey } from './schema/routing-keys.ts';
-import { isBlank, isMapping } from './schema/structure.ts';
-
-type Mapping = Record<string, unknown>;
+import { isBlank, isMapping, type Mapping } from './schema/structure.ts';
 
 interface Located {
   section: unknown;

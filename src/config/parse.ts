@@ -42,7 +42,7 @@ function assemble(written: WrittenConfig, reading: Reading): Omit<Config, 'warni
   return withoutUndefined({
     chains,
     roles: rolesOf(written, chains, reading),
-    delegation: delegationOf(written.delegation, reading),
+    delegation: delegationOf(written.delegation, chains, reading),
     // Provider names come from users and models, so `constructor` must find nothing.
     providers: Object.assign(Object.create(null), written.providers),
     policy: policyOf(written, host),

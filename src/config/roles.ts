@@ -1,24 +1,44 @@
+import {
+  type ChainsById,
+  chainIdIn,
+  chainNamed,
+  fallbackReference,
+  unknownChain,
+} from './chain-references.ts';
 import { AUTO, withUniqueIds } from './chains.ts';
 import { normalizeEntries } from './entries.ts';
 import { MAX_COPIED_ENTRIES } from './lists.ts';
-import { didYouMean } from './near-miss.ts';
 import type { Path } from './problems.ts';
 import type { WrittenConfig } from './schema/config.ts';
 import { entriesSchema } from './schema/entry.ts';
 import { ROLE_ID, type WrittenRole } from './schema/roles.ts';
 import { type Reading, tolerate } from './schema/schema.ts';
 import { withoutUndefined } from './schema/structure.ts';
-import { CHAIN_PROVIDER, type ChainConfig, type Entry, NO_ROLE, type RoleConfig } from './types.ts';
+import { type ChainConfig, type Entry, NO_ROLE, type RoleConfig } from './types.ts';
 
 const MAX_SUGGESTIONS = 20;
 
-function ownChain(
-  role: WrittenRole,
-  own: readonly Entry[],
-  auto: ChainConfig | undefined,
-): ChainConfig | undefined {
+/** The chain that follows a role's own entries. */
+function tailOf({ fallback }: WrittenRole, chains: ChainsById): ChainConfig | undefined {
+  const reference = fallbackReference(fallback);
+  return reference === undefined ? undefined : chainNamed(reference, chains);
+}
+
+/** Looking for a likely name is slow, so a file with many faults gets few suggestions. */
+const suggestible = (chains: ChainsById, { problems, warnings }: Reading): Iterable<string> =>
+  problems.length + warnings.length < MAX_SUGGESTIONS ? chains.keys() : [];
+
+/** A config need not have Auto, which is the default. */
+function checkFallback(role: WrittenRole, path: Path, chains: ChainsById, reading: Reading): void {
+  const reference = fallbackReference(role.fallback);
+  if (reference === undefined || reference === AUTO || chainNamed(reference, chains)) return;
+  const message = unknownChain(chainIdIn(reference), suggestible(chains, reading));
+  tolerate(reading, { path, message }, "nothing follows the role's own entries");
+}
+
+function ownChain(role: WrittenRole, own: readonly Entry[], chains: ChainsById): ChainConfig | undefined {
   if (own.length === 0) return undefined;
-  const tail = role.fallback === 'none' ? undefined : auto;
+  const tail = tailOf(role, chains);
   return {
     id: `role:${role.id}`,
     entries: normalizeEntries([...own, ...(tail?.entries ?? [])]),
@@ -33,26 +53,24 @@ function ownChain(
 function chainOf(
   role: WrittenRole,
   path: Path,
-  chains: ReadonlyMap<string, ChainConfig>,
+  chains: ChainsById,
   reading: Reading,
 ): Pick<RoleConfig, 'chain' | 'missingChain'> {
   const { chain = [] } = role;
-  const auto = chains.get(AUTO);
   const missing = (missingChain: string, message: string): Pick<RoleConfig, 'missingChain'> => {
     tolerate(reading, { path, message }, "the role's dispatches fail");
     return { missingChain };
   };
   if (chain === null) return missing(`role:${role.id}`, 'has no usable entry');
-  if (typeof chain !== 'string') return { chain: ownChain(role, chain, auto) };
-  const id = chain.replace(`${CHAIN_PROVIDER}/`, '');
-  const named = chains.get(chain) ?? chains.get(id);
+  if (typeof chain !== 'string') return { chain: ownChain(role, chain, chains) };
+  const id = chainIdIn(chain);
+  const named = chainNamed(chain, chains);
   if (named) return { chain: named };
   if (id === chain && chain.includes('/')) {
     const own = entriesSchema.read(chain, path, reading) ?? [];
-    return own.length > 0 ? { chain: ownChain(role, own, auto) } : { missingChain: `role:${role.id}` };
+    return own.length > 0 ? { chain: ownChain(role, own, chains) } : { missingChain: `role:${role.id}` };
   }
-  const isFew = reading.problems.length + reading.warnings.length < MAX_SUGGESTIONS;
-  return missing(id, `unknown chain ${JSON.stringify(id)}${isFew ? didYouMean(id, [...chains.keys()]) : ''}`);
+  return missing(id, unknownChain(id, suggestible(chains, reading)));
 }
 
 /** An odd id is kept where it is tolerated, since dropping the role would send its work to the parent's model. */
@@ -78,15 +96,16 @@ export function rolesOf(
 ): RoleConfig[] {
   const [list, at] = Array.isArray(roles) ? [roles, ['roles']] : [roles?.list ?? [], ['roles', 'list']];
   const byId = new Map(chains.map((chain) => [chain.id, chain]));
-  const auto = byId.get(AUTO);
-  const ownEntries = list.reduce(
-    (count, { chain = [] }) => count + (Array.isArray(chain) ? chain.length : 1),
-    0,
-  );
-  if (auto && list.length * entryCount(auto) + ownEntries * auto.timeSlots.length > MAX_COPIED_ENTRIES) {
+  const sizes = new Map(chains.map((chain) => [chain, entryCount(chain)]));
+  const copies = list.reduce((count, role) => {
+    const tail = tailOf(role, byId);
+    const own = Array.isArray(role.chain) ? role.chain.length : 1;
+    return tail ? count + (sizes.get(tail) ?? 0) + own * tail.timeSlots.length : count;
+  }, 0);
+  if (copies > MAX_COPIED_ENTRIES) {
     reading.problems.push({
       path: at,
-      message: `the roles and the chain ${AUTO} multiply to over ${MAX_COPIED_ENTRIES} entries`,
+      message: `the roles and the chains that follow them multiply to over ${MAX_COPIED_ENTRIES} entries`,
     });
     return [];
   }
@@ -94,6 +113,8 @@ export function rolesOf(
     const { persona, description } = role;
     const id = checkedId(role.id, [...at, index, 'id'], reading);
     const chain = enabled !== false && chainOf(role, [...at, index, 'chain'], byId, reading);
+    if (chain && chain.chain?.id === `role:${role.id}`)
+      checkFallback(role, [...at, index, 'fallback'], byId, reading);
     return withoutUndefined({ id, persona, description, ...chain });
   });
   return withUniqueIds(all, at, reading).filter(({ id }) => id !== NO_ROLE);

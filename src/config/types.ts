@@ -12,7 +12,7 @@ export type HedgeDelay = 'auto' | number | false;
 
 /** What an entry may say about its route, in a file or beside a model object. */
 export interface RouteSettings {
-  /** Tells twins apart in health keys. */
+  /** Keeps the health of two otherwise equal entries apart. */
   id?: string;
   contextWindow?: number;
   maxOutputTokens?: number;
@@ -99,6 +99,8 @@ export interface Pin {
 export interface Delegation {
   /** Present only when the section names a provider, a model or a base URL. */
   pin?: Pin;
+  /** The chain that the pin names, as a model of the chains' provider. */
+  pinnedChain?: ChainConfig;
   /** The usable entries; empty for a declared `[]`. `malformed` covers a list with no usable entry. */
   fallbackProviders: readonly Entry[] | 'absent' | 'malformed';
 }

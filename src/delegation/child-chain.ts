@@ -4,7 +4,7 @@ import { parsePin } from '../config/delegation.ts';
 import { normalizeEntries, resolveWildcards, routeLabel } from '../config/entries.ts';
 import type { PinInput } from '../config/input.ts';
 import { groupedByPool } from '../config/pools.ts';
-import type { Delegation, Entry, RoleConfig } from '../config/types.ts';
+import { CHAIN_PROVIDER, type Delegation, type Entry, type RoleConfig } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import { activeSlot } from '../slots/index.ts';
 import { pinnedEntries } from './pin.ts';
@@ -23,6 +23,8 @@ export interface ChildChainInput {
 export type ChildChainReason =
   /** The role points at a chain. */
   | 'role-chain'
+  /** `delegation` pins every child to a chain. */
+  | 'pinned-chain'
   /** The first route is followed by `delegation.fallback_providers`. */
   | 'declared-fallbacks'
   /** `delegation.fallback_providers` is `[]`. */
@@ -47,12 +49,20 @@ function entriesAt({ entries, timeSlots }: ChainSpec, now: number | undefined): 
   return resolveWildcards(slot?.chain ?? entries).filter((entry) => !undispatchable(entry));
 }
 
+const missingChain = (asker: string, id: string): FallchainError =>
+  new FallchainError(
+    'UNKNOWN_CHAIN',
+    `${asker} needs the chain ${JSON.stringify(id)}, which is not declared.`,
+  );
+
 function pinOf(input: ChildChainInput, first: Entry[]): Pick<ChildChain, 'pinnedBy'> & { head?: Entry[] } {
   const own = parsePin(input.pin);
   if (own) return { pinnedBy: 'dispatch', head: pinnedEntries(own, first) };
   if (input.parent.pinned) return { pinnedBy: 'ancestor', head: first };
-  const declared = input.delegation?.pin;
-  return declared ? { pinnedBy: 'delegation', head: pinnedEntries(declared, first) } : {};
+  const { pin, pinnedChain } = input.delegation ?? {};
+  if (pinnedChain) return { pinnedBy: 'delegation' };
+  if (pin?.provider === CHAIN_PROVIDER) throw missingChain('The delegation pin', pin.model ?? '');
+  return pin ? { pinnedBy: 'delegation', head: pinnedEntries(pin, first) } : {};
 }
 
 /** Decides a subagent's routes from its pin, its role and the `delegation` section. Pure. */
@@ -67,19 +77,17 @@ export function resolveChildChain(input: ChildChainInput): ChildChain {
     reason,
     ...(pinnedBy && { pinnedBy }),
     warnings:
-      declared === 'malformed' && reason !== 'role-chain'
+      declared === 'malformed' && reason !== 'role-chain' && reason !== 'pinned-chain'
         ? [
             `delegation.fallback_providers has no usable entry, so the child ${pinnedBy ? 'has no fallback' : "uses its parent's chain"}`,
           ]
         : [],
   });
 
-  if (!pinnedBy && role?.missingChain !== undefined) {
-    throw new FallchainError(
-      'UNKNOWN_CHAIN',
-      `The role ${role.id} needs the chain ${JSON.stringify(role.missingChain)}, which is not declared.`,
-    );
-  }
+  const pinnedChain = pinnedBy === 'delegation' && input.delegation?.pinnedChain;
+  if (pinnedChain) return decide('pinned-chain', pinnedChain);
+  if (!pinnedBy && role?.missingChain !== undefined)
+    throw missingChain(`The role ${role.id}`, role.missingChain);
   if (!pinnedBy && role?.chain) return decide('role-chain', role.chain);
   if (!pinnedBy && typeof declared === 'string') return decide('parent-chain', parent);
   const backups = typeof declared === 'string' ? [] : declared;

@@ -32,7 +32,7 @@ export interface Dispatcher<Target> {
   config(): Config;
 }
 
-/** The child follows our config and reports to us, on the health of a parent that keeps its own. */
+/** A parent may have a health store of its own. Its child then uses that store, with our config and hooks. */
 function sharingHealth(own: Fallbacks, parent: Fallbacks): Fallbacks {
   const { onSwitch, scope, telemetry } = parent.options;
   if (parent.store === own.store && scope === own.options.scope) return own;
@@ -55,7 +55,7 @@ function sharingHealth(own: Fallbacks, parent: Fallbacks): Fallbacks {
   return child;
 }
 
-/** The parent's provider name may mean another endpoint or account in our providers, so it alone proves nothing. */
+/** Refuses a child whose provider has the parent's name, but another endpoint or key. */
 function assertSameProvider<Target>(
   parent: RouteList<Target>,
   child: RouteList<Target>,
@@ -99,7 +99,7 @@ export function delegate<Target>(
   } = resolveChildChain({ parent: parentSpec, pin: dispatch.pin, role, delegation, now });
   for (const warning of warnings) fallbacks.logger.warn(warning);
 
-  const parentLineup = parent.binder.routeList(parent.fallbacks.entriesAt(parentSpec, now));
+  const parentRoutes = parent.binder.routeList(parent.fallbacks.entriesAt(parentSpec, now));
   // An inherited chain keeps the parent's binding: our providers may give the same names to other accounts.
   const childBinder = decision.reason === 'parent-chain' ? parent.binder : binder;
   const routeList = childBinder.routeList(fallbacks.entriesAt(spec, now));
@@ -107,9 +107,9 @@ export function delegate<Target>(
   const pin = parsePin(dispatch.pin) ?? (decision.pinnedBy === 'delegation' ? delegation?.pin : undefined);
   const followsParent = decision.reason !== 'role-chain' && (pin?.provider ?? pin?.baseUrl) === undefined;
   // A parent that our own providers built is on their account, even if they rotate its keys.
-  const isOurs = parent.binder === binder && !parentLineup.routes[0]?.entry.instance;
+  const isOurs = parent.binder === binder && !parentRoutes.routes[0]?.entry.instance;
   const needsParentsKey = !isOurs && (pin?.keyEnv ?? pin?.apiKey) === undefined;
-  if (followsParent) assertSameProvider(parentLineup, routeList, needsParentsKey);
+  if (followsParent) assertSameProvider(parentRoutes, routeList, needsParentsKey);
 
   const chain = {
     fallbacks: sharingHealth(fallbacks, parent.fallbacks),

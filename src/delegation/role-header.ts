@@ -1,11 +1,12 @@
-/** A header longer than this is no header, so the rest of a prompt is never read. */
+/** Only this many characters of a prompt are searched. */
 const LONGEST_HEADER = 16_384;
 
 const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
 const FENCE = /^\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
-/** Bold or plain, perhaps as a list item. A line with a deeper indent and no bullet is code. */
-const EXECUTE_AS =
-  /^(?:\s*(?:[-*+]|\d{1,9}[.)])\s+| {0,3})(?:\*\*execute as(?:\*\* ?[:：]|[:：]\*\*)|execute as ?[:：])/i;
+/** With any emphasis, perhaps as a list item. A line with a deeper indent and no bullet is code. */
+const EXECUTE_AS = /^(?:\s*(?:[-*+]|\d{1,9}[.)])\s+| {0,3})[*_]{0,3}execute as[*_]{0,3} ?[:：]/i;
+/** The emphasis, quotes and full stop around a value. The bound keeps the search linear. */
+const MARKUP = /^[\s*_`"']{1,16}|[\s*_`"'.。]{1,16}$/g;
 
 function* linesOutsideFences(lines: string[]): Generator<string> {
   let opening: string | undefined;
@@ -37,7 +38,7 @@ export function executeAsValues(prompt: string): string[] {
     }
     pastTitles = true;
     const field = EXECUTE_AS.exec(line);
-    if (field) values.push(line.slice(field[0].length));
+    if (field) values.push(line.slice(field[0].length).trim().replace(MARKUP, ''));
   }
   return values;
 }

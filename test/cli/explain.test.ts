@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { installedCli } from './support.ts';
+import { commandUnderTest, FULL } from './in-process.ts';
 
-const inFolder = installedCli();
+const inFolder = commandUnderTest();
 
 const CONFIG = {
   tz: 'Europe/Berlin',
@@ -139,7 +139,7 @@ test("shows pools, weights, ids and a chain's policy", async () => {
   ]);
 });
 
-test.skipIf(!existsSync('/dev/full'))('output that cannot be written is a failure', async () => {
+test.runIf(FULL && existsSync('/dev/full'))('output that cannot be written is a failure', async () => {
   const { cwd, project } = await inFolder(CONFIG);
   const full = openSync('/dev/full', 'w');
   const bin = join(project, 'node_modules/.bin/fallchain');

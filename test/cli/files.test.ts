@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { installedCli, TERMINAL_CONTROL } from './support.ts';
+import { commandUnderTest, FULL } from './in-process.ts';
+import { TERMINAL_CONTROL } from './support.ts';
 
-const inFolder = installedCli();
+const inFolder = commandUnderTest();
 const chainOf = (...entries) => ({ chains: [{ id: 'Auto', entries }] });
 
 describe('the command', () => {
@@ -37,39 +38,45 @@ describe('the command', () => {
     expect(slip).toMatchObject({ code: 2, stderr: expect.not.stringContaining('planted') });
   });
 
-  test('uses no colour in a pipe, unless forced', async () => {
+  test.runIf(FULL)('uses no colour in a pipe, unless forced', async () => {
     const output = async (variables) =>
       (await (await inFolder(chainOf('a/b'), variables)).cli('check')).stdout;
     expect(await output({ TERM: 'xterm-256color' })).not.toMatch(TERMINAL_CONTROL);
     expect(await output({ FORCE_COLOR: '1' })).toContain('\u001b[32mvalid');
   });
 
-  test.each(['status', 'reset'])('%s says what to install if there is no Redis client', async (command) => {
-    const { cli } = await inFolder();
-    expect(await cli(command, '--redis', 'redis://redis.invalid')).toMatchObject({
-      code: 2,
-      stderr: expect.stringMatching(/npm install redis.*npm install ioredis/),
-    });
-  });
+  test.runIf(FULL).each(['status', 'reset'])(
+    '%s says what to install if there is no Redis client',
+    async (command) => {
+      const { cli } = await inFolder();
+      expect(await cli(command, '--redis', 'redis://redis.invalid')).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(/npm install redis.*npm install ioredis/),
+      });
+    },
+  );
 });
 
 describe('init', () => {
-  test('writes a file that is tied to the schema, and valid with its examples on or off', async () => {
-    const { cli, json, cwd } = await inFolder();
-    expect((await cli('init')).code).toBe(0);
-    const file = join(cwd, 'fallbacks.yaml');
-    const text = await readFile(file, 'utf8');
-    const schema = resolve(cwd, /^# yaml-language-server: \$schema=(.+)/.exec(text)[1]);
-    expect(JSON.parse(await readFile(schema, 'utf8')).title).toBe('fallchain config');
-    expect(await json('check', '--strict')).toMatchObject({ code: 0, chains: [{ id: 'Auto' }], roles: [] });
+  test.runIf(FULL)(
+    'writes a file that is tied to the schema, and valid with its examples on or off',
+    async () => {
+      const { cli, json, cwd } = await inFolder();
+      expect((await cli('init')).code).toBe(0);
+      const file = join(cwd, 'fallbacks.yaml');
+      const text = await readFile(file, 'utf8');
+      const schema = resolve(cwd, /^# yaml-language-server: \$schema=(.+)/.exec(text)[1]);
+      expect(JSON.parse(await readFile(schema, 'utf8')).title).toBe('fallchain config');
+      expect(await json('check', '--strict')).toMatchObject({ code: 0, chains: [{ id: 'Auto' }], roles: [] });
 
-    await writeFile(file, text.replace(/^( +)# (?=\w+:| )/gm, '$1'));
-    expect(await json('check', '--strict')).toMatchObject({
-      code: 0,
-      chains: [{ timeSlots: [{ name: 'night' }] }],
-      roles: ['reviewer'],
-    });
-  });
+      await writeFile(file, text.replace(/^( +)# (?=\w+:| )/gm, '$1'));
+      expect(await json('check', '--strict')).toMatchObject({
+        code: 0,
+        chains: [{ timeSlots: [{ name: 'night' }] }],
+        roles: ['reviewer'],
+      });
+    },
+  );
 
   test('overwrites nothing, and says why it cannot write', async () => {
     const { cli, json, cwd } = await inFolder('mine');

@@ -6,7 +6,7 @@ import { normalizeEntries, resolveWildcards } from '../../src/config/entries.ts'
 import { ConfigError, parseConfig, parsePin, parsePolicy } from '../../src/config/index.ts';
 import { names, withEntries } from './support.ts';
 
-const runs = { seed: 2, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) };
+const runs = { seed: 2, numRuns: Number(process.env.FUZZ_RUNS ?? (process.env.FALLCHAIN_FULL ? 1000 : 100)) };
 
 const valid = {
   chains: [
@@ -56,7 +56,7 @@ function attempt(parse) {
   }
 }
 
-test('any value in any place is accepted or refused with a cause', () => {
+test('any value in any place is accepted or refused with a cause', async () => {
   expect(parseConfig(valid).chains).toHaveLength(2);
   const property = fc.property(fc.constantFrom(...pathsIn(valid)), junk, (path, value) => {
     const input = structuredClone(valid);
@@ -65,10 +65,10 @@ test('any value in any place is accepted or refused with a cause', () => {
     for (const parse of [parseConfig, parsePolicy, parsePin]) attempt(() => parse(value));
     attempt(() => parseConfig({ delegation: value }));
   });
-  fc.assert(property, runs);
+  await fc.assert(property, runs);
 });
 
-test('any damage to a file is accepted or refused with a cause', () => {
+test('any damage to a file is accepted or refused with a cause', async () => {
   const text = stringify(valid);
   const piece = fc.constantFrom(
     ...'[]{}:,-?#|>"\'\t\n ',
@@ -91,10 +91,10 @@ test('any damage to a file is accepted or refused with a cause', () => {
     );
     attempt(() => configIn(damaged, 'f.yaml'));
   });
-  fc.assert(property, runs);
+  await fc.assert(property, runs);
 });
 
-test('an accepted selector keeps its text and reads back the same', () => {
+test('an accepted selector keeps its text and reads back the same', async () => {
   const selector = fc.string({ unit: fc.constantFrom(...'abB//* :@.\n'), maxLength: 8 });
   const property = fc.property(selector, (written) => {
     const entries = attempt(() => parseConfig(withEntries(written)).chains[0].entries);
@@ -102,10 +102,10 @@ test('an accepted selector keeps its text and reads back the same', () => {
     expect(names(entries)).toEqual([written.replace(/\s/g, '')]);
     expect(parseConfig(withEntries(...names(entries))).chains[0].entries).toEqual(entries);
   });
-  fc.assert(property, runs);
+  await fc.assert(property, runs);
 });
 
-test('removing repeats is idempotent and changes no wildcard’s model', () => {
+test('removing repeats is idempotent and changes no wildcard’s model', async () => {
   const entry = fc.record({
     provider: fc.constantFrom('a', 'b', 'c'),
     model: fc.constantFrom('x', 'y', '*'),
@@ -115,7 +115,7 @@ test('removing repeats is idempotent and changes no wildcard’s model', () => {
     expect(normalizeEntries(once)).toEqual(once);
     expect(names(resolveWildcards(once))).toEqual(names(resolveWildcards(entries)));
   });
-  fc.assert(property, runs);
+  await fc.assert(property, runs);
 });
 
 test('the input is read a number of times that grows with its size alone', () => {

@@ -7,6 +7,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { names, tempFile, tempFolder } from './support.ts';
 
 const text = (model) => `chains:\n  - id: Auto\n    entries:\n      - a/first\n      - a/${model}\n`;
+/** These wait on the real clock for the file system's polling. */
+const slow = test.runIf(process.env.FALLCHAIN_FULL);
 const until = (check) => vi.waitFor(check, { timeout: 10_000 });
 
 async function watching(file) {
@@ -29,7 +31,7 @@ test('atomic renames apply, one after another', async () => {
   }
 });
 
-test('a swapped symlink applies, as in a Kubernetes ConfigMap', async () => {
+slow('a swapped symlink applies, as in a Kubernetes ConfigMap', async () => {
   const at = join.bind(null, tempFolder());
   for (const model of ['one', 'two']) {
     mkdirSync(at(model));
@@ -44,7 +46,7 @@ test('a swapped symlink applies, as in a Kubernetes ConfigMap', async () => {
   await reaches('two');
 });
 
-test('a half-written file is never applied', async () => {
+slow('a half-written file is never applied', async () => {
   const file = tempFile(text('one'));
   const { reaches, applied, logger } = await watching(file);
   writeFileSync(file, text('two').replace('      - a/two\n', ''));
@@ -55,7 +57,7 @@ test('a half-written file is never applied', async () => {
   expect(logger.warn).not.toHaveBeenCalled();
 });
 
-test.each([
+slow.each([
   ['a bad edit', (file) => writeFileSync(file, 'chians: []'), 'did you mean "chains"'],
   ['an emptied file', (file) => writeFileSync(file, ''), 'is empty'],
   ['a deleted file', (file) => rmSync(file), 'no such file'],
@@ -70,7 +72,7 @@ test.each([
   expect(logger.warn.mock.calls).toEqual([[expect.stringMatching(`last good config.*${cause}`)]]);
 });
 
-test('a large file is parsed off the event loop, whether it is good or bad', async () => {
+slow('a large file is parsed off the event loop, whether it is good or bad', async () => {
   const file = tempFile(text('one'));
   const { fallbacks, reaches, logger } = await watching(file);
   const padding = `x-notes: [${'note, '.repeat(50_000)}]\n`;
@@ -83,7 +85,7 @@ test('a large file is parsed off the event loop, whether it is good or bad', asy
   await until(() => expect(logger.warn).toHaveBeenCalledWith(expect.stringContaining('yaml:1: retries')));
 });
 
-test('closing stops one watcher and leaves another on the same file', async () => {
+slow('closing stops one watcher and leaves another on the same file', async () => {
   const file = tempFile(text('one'));
   const [closed, open] = [await watching(file), await watching(file)];
   await closed.fallbacks.close();
@@ -92,7 +94,7 @@ test('closing stops one watcher and leaves another on the same file', async () =
   expect(closed.applied).not.toHaveBeenCalled();
 });
 
-test('watching keeps no process alive', () => {
+slow('watching keeps no process alive', () => {
   const entry = new URL('../../integrations/node/index.ts', import.meta.url);
   const script = `await (await import('${entry}')).loadFallbacks(process.argv[1], { watch: true })`;
   const run = spawnSync(process.execPath, ['--input-type=module', '-e', script, tempFile(text('one'))], {

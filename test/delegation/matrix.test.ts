@@ -152,6 +152,42 @@ describe('partial pins', () => {
   });
 });
 
+describe("delegation's pin on a chain", () => {
+  const pinnedTo = (model) => configure({ provider: 'FallbacksChain', model, fallback_providers: ['f/one'] });
+
+  test("gives children and their children that chain, and gives way to a dispatch's pin", () => {
+    const fallbacks = pinnedTo('Review');
+    const child = childOf(fallbacks);
+    const expected = { routes: ['r/one', 'r/two'], reason: 'pinned-chain', pinnedBy: 'delegation' };
+    expect([child, childOf(fallbacks, { parent: child.chain })]).toMatchObject([expected, expected]);
+    expect(childOf(pinnedTo('Auto'), { role: 'reviewer' }).routes).toEqual(PARENT);
+    expect(childOf(fallbacks, { pin: { model: 'small' } }).routes).toEqual(['a/small', 'f/one']);
+  });
+
+  test.each([
+    ['Reveiw', 'did you mean "Review"'],
+    [undefined, 'is missing'],
+  ])('that is %s gets a warning at load, and starts no child', (model, warning) => {
+    const fallbacks = pinnedTo(model);
+    expect(fallbacks.config.warnings).toEqual([expect.stringContaining(warning)]);
+    expect(() => childOf(fallbacks)).toThrow('which is not declared');
+  });
+});
+
+test("a role's own entries go on to the chain that its fallback names", () => {
+  const withFallback = (fallback) =>
+    configure(undefined, { roles: [{ id: 'own', chain: ['o/one'], fallback }] });
+  const routes = (fallback) => childOf(withFallback(fallback), { role: 'own' }).routes.join(' ');
+  expect([undefined, 'Inherit-Root', 'NONE', 'Review', 'FallbacksChain/Review'].map(routes)).toEqual([
+    'o/one a/top b/backup',
+    'o/one a/top b/backup',
+    'o/one',
+    'o/one r/one r/two',
+    'o/one r/one r/two',
+  ]);
+  expect(() => withFallback('Reveiw')).toThrow('fallback: unknown chain "Reveiw"; did you mean "Review"');
+});
+
 test('an empty parent chain leaves a full pin and declared fallbacks usable', () => {
   const parent = { id: 'Empty', entries: [], timeSlots: [] };
   expect(childOf(configure(), { parent }).routes).toEqual([]);
@@ -183,7 +219,7 @@ test('an inherited chain keeps its slots, and a pin is completed from the slot i
   expect(childOf(fallbacks, { now: MONDAY_NOON, pin: { model: 'small' } }).routes).toEqual(['s/small']);
 });
 
-test("a pinned child's descendants never get a route from the parent's chain or a role", () => {
+test("a pinned child's descendants never get a route from the parent's chain or a role", async () => {
   const pin = fc.constantFrom(PIN, { model: 'small' }, { provider: 'q' }, { baseUrl: 'http://127.0.0.1:1' });
   const role = fc.constantFrom(undefined, 'reviewer', 'scout');
   const declared = fc.constantFrom(...CELLS.map((cell) => cell[1]), ['w/*']);
@@ -209,5 +245,5 @@ test("a pinned child's descendants never get a route from the parent's chain or 
       }
     },
   );
-  fc.assert(property, { seed: 8, numRuns: 300 });
+  await fc.assert(property, { seed: 8, numRuns: 300 });
 });

@@ -23,6 +23,10 @@ test.each([
   ['**Execute as**: dba\nThe file says:\n```md\n**Execute as**: reviewer\n```', 'dba'],
   ['```sh\n# a comment\n```\nExecute as: dba', 'dba'],
   ['```ls``` lists files.\nExecute as: dba', 'dba'],
+  ['**Execute as: dba**', 'dba'],
+  ['Execute as: **dba**', 'dba'],
+  ['- __Execute as__: "dba".', 'dba'],
+  ['*Execute as*：dba。', 'dba'],
   ['````\n```\nExecute as: dba\n```\n````', undefined],
   ['~~~\n```\nExecute as: dba', undefined],
   ['- ```\n  Execute as: dba\n  ```', undefined],
@@ -61,13 +65,13 @@ test("a user's role overrides the bundled one, and presets: none leaves those ou
   expect(rolesOf(createFallbacks({ presets: 'none' }).config)).toEqual([]);
 });
 
-test('any text gives a declared role or none', () => {
+test('any text gives a declared role or none', async () => {
   const piece = fc.oneof(
     fc.string(),
     fc.constantFrom('**Execute as**:', '**', '\n', '@', 'dba', '#', '`', ' '),
   );
   const ids = [undefined, ...rolesOf(config).map(({ id }) => id)];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => ids.includes(roleOf(pieces.join('')))),
     { seed: 4, numRuns: 2000 },
   );

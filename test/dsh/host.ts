@@ -33,6 +33,8 @@ export interface HostOptions {
   url?: string;
   /** The `fallbacks` section of settings.yaml. */
   fallbacks?: unknown;
+  /** The whole text of settings.yaml, instead. */
+  settingsText?: string;
   /** The plugin's row. */
   row?: object;
   /** `null` leaves the plugin out. */
@@ -88,7 +90,7 @@ export async function startHost(options: HostOptions) {
   });
   const settingsPath = join(home, 'settings.yaml');
   const writeSettings = (fallbacks: unknown) => writeFileSync(settingsPath, stringify({ fallbacks }));
-  writeSettings(options.fallbacks);
+  writeFileSync(settingsPath, options.settingsText ?? stringify({ fallbacks: options.fallbacks }));
   const models = [...'ABCDE'].map((id) => ({ id }));
 
   const ctx = new Context();

@@ -1,13 +1,19 @@
 import { Context, symbols } from '@deepseek-ai/cordis';
 import Llm from '@deepseek-ai/dsh-llm';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { configOf, settingsDocument, warnOfMissingInternals } from '../../adapters/dsh/internals.ts';
+import {
+  configOf,
+  settingsDocument,
+  settingsFileOf,
+  warnOfMissingInternals,
+} from '../../adapters/dsh/internals.ts';
 import { boot, chainOf } from './support.ts';
 
 it('dsh has the fields that the plugin reads', async () => {
   const { ctx, fiber, stderr } = await boot(chainOf('mock/A'), {}, { row: { cooldownMs: 5 } });
   expect(ctx.llm[symbols.original]).toBeInstanceOf(Llm);
   expect(settingsDocument(ctx.settings)).toEqual({ fallbacks: chainOf('mock/A') });
+  expect(settingsFileOf(ctx.settings)?.text).toContain('mock/A');
   expect(configOf((await fiber.ctx.inject(['llm'], () => {})).ctx)).toMatchObject({ cooldownMs: 5 });
   expect(stderr).toEqual([]);
 });

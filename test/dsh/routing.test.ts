@@ -76,7 +76,7 @@ describe('the walk', () => {
       if (finish.reason.failure) expect(text).toMatch(/^(Answ)?$/);
       else expect(text).toBe(`Answer from ${finish.replayState.response.model}.`);
     });
-    await fc.assert(property, { seed: 5, numRuns: 60 });
+    await fc.assert(property, { seed: 5, numRuns: process.env.FALLCHAIN_FULL ? 60 : 15 });
   });
 
   it('passes over a route that takes no images for a request with one', async () => {

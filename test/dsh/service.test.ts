@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import * as fallchain from 'fallchain/dsh';
 import { rateLimit } from 'fallchain/testing';
 import { describe, expect, it, vi } from 'vitest';
@@ -102,6 +103,23 @@ describe("dsh-llm-fallbacks' companion API", () => {
     ]);
     await service.declareSeeds([], { set: 'user' });
     expect(roleOf(service, 'linter')).toMatchObject({ persona: 'You lint.', source: 'one' });
+  });
+
+  it('takes only the persona out of the file in a revert', async () => {
+    const host = await boot(undefined);
+    const text = `fallbacks:
+  roles:
+    list:
+      # for style
+      - id: linter   # from a plugin
+        persona: Mine.
+      - { id: own, chain: [{ provider: mock, model: 4.10 }] } # the newest
+`;
+    await host.edit(text);
+    const service = host.ctx.get('llm-fallbacks');
+    await service.declareSeeds([LINTER]);
+    await service.revertSeededPersona('linter');
+    expect(readFileSync(host.settingsPath, 'utf8')).toBe(text.replace('        persona: Mine.\n', ''));
   });
 
   it.each(['linter', 'scout'])("keeps the user's persona for %s until it is reverted", async (id) => {

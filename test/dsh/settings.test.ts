@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import Schema from '@deepseek-ai/schemastery';
 import { rateLimit } from 'fallchain/testing';
 import { describe, expect, it, vi } from 'vitest';
 import { stringify } from 'yaml';
@@ -184,21 +185,44 @@ describe('a slip in the file', () => {
     ['fallback', { fallback: { ...AB, delegation } }],
     ['model', { fallbacks: AB, model: { provider: 'mock', default: 'A' }, delegation }],
   ])("names %s at the top, and no child runs on its parent's model", async (key, document) => {
-    const host = await boot(AB, {}, { watch: true });
-    await save(host, stringify(document));
+    const host = await boot(AB);
+    await host.edit(stringify(document));
+    await turn(await host.agent());
     expect(host.stderr).toEqual([expect.stringContaining(`${key}: belongs under "fallbacks:"`)]);
     await expect(dispatch(host, await host.agent())).rejects.toThrow('belongs under');
     expect((await turn(await host.agent())).text).toBe('Answer from A.');
   });
 
   it('that takes the indent from a pin in force leaves children on it', async () => {
-    const host = await boot({ ...AB, delegation }, {}, { watch: true });
-    await save(host, stringify({ fallbacks: AB, delegation }));
+    const host = await boot({ ...AB, delegation });
+    await host.edit(stringify({ fallbacks: AB, delegation }));
     await dispatch(host, await host.agent());
     expect(host.tried()).toBe('C');
   });
 
   it.each([
+    ['llm-deepseek.delegation: belongs under', { fallbacks: AB, 'llm-deepseek': { delegation } }],
+    ['llm-pi-ai.fallbacks: belongs at the top', { 'llm-pi-ai': { fallbacks: { ...AB, delegation } } }],
+    ['invalid syntax', `${stringify({ fallbacks: AB })}\tdelegation: { model: C }`],
+    ['must be a mapping of sections', [{ fallbacks: { ...AB, delegation } }]],
+  ])('is named in the chat, and starts no child: %s', async (cause, document) => {
+    const host = await boot(AB);
+    await host.edit(typeof document === 'string' ? document : stringify(document));
+    const agent = await host.agent();
+    expect((await turn(agent)).text).toBe('Answer from A.');
+    expect(rowsOf(agent)).toEqual([expect.stringContaining(cause)]);
+    await expect(dispatch(host, agent)).rejects.toThrow(cause);
+  });
+
+  it("is not seen in another plugin's own delegation key", async () => {
+    const host = await boot(AB);
+    host.ctx.settings.register('teams', Schema.object({ delegation: Schema.any() }));
+    await host.edit(stringify({ fallbacks: AB, teams: { delegation }, unloaded: { delegation } }));
+    await turn(await host.agent());
+    expect(host.stderr).toEqual([]);
+  });
+
+  it.runIf(process.env.FALLCHAIN_FULL).each([
     ['chains: belongs under', `fallbacks:\n${stringify({ chains: AB.chains })}`],
     ['settings.yaml:2: invalid syntax', 'fallbacks:\n\tchains: sk-planted'],
   ])('of which dsh tells no plugin is named with no message sent: %s', async (cause, text) => {
@@ -222,8 +246,8 @@ describe('a slip in the file', () => {
     ['has no entries', []],
   ])('keeps the last good settings when a chain %s', async (cause, entries) => {
     const chains = (...list) => ({ chains: [{ id: 'Auto', entries: list }] });
-    const host = await boot(chains('mock/A', 'deepseek-official/deepseek-v4-flash'), {}, { watch: true });
-    await edit(host, chains(...entries), () => problemOf(host));
+    const host = await boot(chains('mock/A', 'deepseek-official/deepseek-v4-flash'));
+    await host.edit(stringify({ fallbacks: chains(...entries) }));
     const agent = await host.agent();
     expect([(await turn(agent)).text, rowsOf(agent)]).toEqual([
       'Answer from A.',
@@ -259,6 +283,7 @@ describe('a slip in the file', () => {
 
   it.each([
     [{ delegation: { provider: 'mokc' } }, 'no provider mokc; did you mean "mock"'],
+    [{ ...AB, delegation: { provider: 'FallbacksChain', model: 'Atuo' } }, 'did you mean "Auto"'],
     [{ delegation: { model: 'Z' } }, 'no provider lists Z'],
     [chainOf('mock/A', 'deepseek-official/deepseek-v4-flahs'), 'did you mean "deepseek-v4-flash"'],
   ])('such as the unknown route in %j gets one warning', async (section, warning) => {
@@ -266,8 +291,42 @@ describe('a slip in the file', () => {
     const agent = await host.agent(REAL_MODEL);
     await turn(agent);
     await turn(agent);
-    expect(host.stderr).toEqual([expect.stringContaining(warning)]);
+    expect([...host.stderr, ...rowsOf(agent)]).toEqual(Array(2).fill(expect.stringContaining(warning)));
   });
+
+  it("such as an unknown backup of children shows in the parent's chat, once", async () => {
+    const host = await boot({ ...AB, delegation: { ...delegation, fallback_providers: ['mokc/D'] } });
+    const agent = await host.agent();
+    await dispatch(host, (await dispatch(host, agent)).child);
+    expect(rowsOf(agent)).toEqual([expect.stringContaining('mokc/D (dsh has no such provider)')]);
+  });
+});
+
+it('a model keeps its digits at boot, after an edit and through an alias', async () => {
+  const settings = (model) => `x-model: &model 3.50
+fallbacks:
+  chains: [{ id: Auto, entries: [{ provider: deepseek-official, model: ${model} }] }]
+`;
+  const host = await boot(undefined, {}, { settingsText: settings('4.10') });
+  await turn(await host.agent());
+  for (const model of ['007', '*model', '4.1']) {
+    await host.edit(settings(model));
+    await turn(await host.agent());
+  }
+  expect(host.tried()).toBe('4.10 007 3.50 4.1');
+});
+
+it('a pin on a chain keeps children and their children on it, whatever their role', async () => {
+  const fallbacks = {
+    ...AB,
+    chains: [...AB.chains, { id: 'Cheap', entries: ['mock/C', 'mock/D'] }],
+    roles: [{ id: 'lead', chain: 'Auto' }],
+    delegation: { provider: 'FallbacksChain', model: 'Cheap' },
+  };
+  const host = await boot(fallbacks, { C: ['fine', rateLimit()] });
+  const { child } = await dispatch(host, await host.agent(REAL_MODEL), 'Execute as: lead');
+  await dispatch(host, child, 'Execute as: lead');
+  expect(host.tried()).toBe('C C D');
 });
 
 it('a bare fallbacks line can be saved to', async () => {

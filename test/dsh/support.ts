@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createMockProvider, type Scripts } from 'fallchain/testing';
 import { onTestFinished, vi } from 'vitest';
 import { fakeClock } from '../conformance/clock.ts';
@@ -45,6 +45,11 @@ export async function boot(fallbacks: unknown, scripts: Scripts = {}, options: O
         return models.map(({ model }) => model).join(' ');
       };
     })(),
+    /** Replaces the text of settings.yaml, and has dsh read it as its watcher would. */
+    async edit(settings: string) {
+      writeFileSync(host.settingsPath, settings);
+      await host.ctx.settings.refresh();
+    },
     /** A new host on the same folder. */
     async restart(changes?: Options) {
       await host.stop();

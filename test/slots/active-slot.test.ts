@@ -56,7 +56,7 @@ test('the first slot that holds wins', () => {
   expect(activeSlot(slots, Date.parse('2026-06-01T00:00Z'))?.name).toBe('day');
 });
 
-test('a preset agrees with the same windows written out', () => {
+test('a preset agrees with the same windows written out', async () => {
   const days = [1, 2, 3, 4, 5];
   const written = slotsOf(
     'Asia/Shanghai',
@@ -67,7 +67,7 @@ test('a preset agrees with the same windows written out', () => {
   const property = fc.property(fc.integer({ min: 1e12, max: 3e12 }), (now) => {
     expect(holds(preset, now)).toBe(holds(written, now));
   });
-  fc.assert(property, { seed: 7, numRuns: 1000 });
+  await fc.assert(property, { seed: 7, numRuns: 1000 });
 });
 
 test('Intl is asked once a minute', () => {

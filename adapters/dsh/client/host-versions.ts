@@ -57,7 +57,7 @@ function unwrap<T>(result: Result<T>): T {
   return result.value;
 }
 
-/** Goes round the host's settings scope, whose `set` hides a refusal. */
+/** Bypasses the host's settings scope, whose `set` hides a refusal. */
 export function settingsHostOf(ctx: ClientContext): SettingsHost {
   return {
     async read(): Promise<StoredSettings> {

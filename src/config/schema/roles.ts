@@ -2,7 +2,7 @@ import { entriesSchema } from './entry.ts';
 import { isHarmless } from './routing-keys.ts';
 import { either, noted, type Output, Schema } from './schema.ts';
 import { isBlank, listOf, optional, section } from './structure.ts';
-import { anything, name, oneOf, text } from './values.ts';
+import { anything, name, text } from './values.ts';
 
 export const ROLE_ID = /^[a-z0-9-]{1,32}$/;
 
@@ -25,8 +25,8 @@ const role = noted(
       description: optional(text, 'Tells a dispatching model when to choose the role.'),
       chain: optional(either(isId, name, ownEntries), "A chain's id, or a list of the role's own entries."),
       fallback: optional(
-        oneOf('inherit-root', 'none'),
-        '"none" keeps the chain Auto from following the role\'s own entries.',
+        name,
+        'The chain that follows the role\'s own entries, or "none". Auto by default, also written "inherit-root".',
       ),
     },
     // dsh-llm-fallbacks stores these and never acts on them.

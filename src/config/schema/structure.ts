@@ -1,7 +1,9 @@
 import { didYouMean, folded, nearMiss } from '../near-miss.ts';
 import { type JsonSchema, type Output, refuser, Schema } from './schema.ts';
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
+export type Mapping = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

@@ -88,11 +88,11 @@ test('a rename carries along the roles and the pin on that chain, and no others'
   expect(delegation.model).toBe('Main');
 });
 
-test('whatever ids are typed on the way, each role ends on the chain that it began on', () => {
+test('whatever ids are typed on the way, each role ends on the chain that it began on', async () => {
   const ids = ['A', 'B', 'C'];
   const section = { chains: ids.map((id) => ({ id })), roles: ids.map((chain) => ({ chain })) };
   const steps = fc.array(fc.tuple(fc.nat(2), fc.constantFrom('', 'D', ...ids)));
-  fc.assert(
+  await fc.assert(
     fc.property(steps, fc.shuffledSubarray([...ids, 'D'], { minLength: 3, maxLength: 3 }), (typed, last) => {
       const { roles } = renamed(section, ...typed, ...last.entries());
       expect(roles.map(({ chain }) => chain)).toEqual(last);
@@ -111,7 +111,10 @@ test("a role's own list keeps the backups that Auto gave it, even if another cha
     ],
   };
   const lists = (version) => parseConfig(version).roles.map(({ chain }) => chain.entries);
-  expect(lists(renamed(section, [0, 'Main'], [1, 'Auto']))).toEqual(lists(section));
+  const saved = renamed(section, [0, 'Main'], [1, 'Auto']);
+  expect(saved.roles[0]).toEqual({ id: 'a', chain: ['mock/B'], fallback: 'Main' });
+  for (const version of [saved, renamed(saved, [0, 'Daily']), renamed(section, [0, 'none'])])
+    expect(lists(version)).toEqual(lists(section));
 });
 
 test('a slip blocks the save that brings it in, and not one that finds it there', () => {
@@ -168,7 +171,7 @@ test('a save writes only the values that changed', () => {
   ]);
 });
 
-test('whatever the file holds, the card reads it without throwing, and allows no save that the schema refuses', () => {
+test('whatever the file holds, the card reads it without throwing, and allows no save that the schema refuses', async () => {
   const key = fc.constantFrom(
     ...'chains id entries timeSlots chain roles list delegation model provider rootChain fallback_providers presets days'.split(
       ' ',
@@ -183,7 +186,7 @@ test('whatever the file holds, the card reads it without throwing, and allows no
       tie('section'),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(section, (draft) => {
       for (const chain of chainsIn(draft)) withChainDeclared(draft, chain);
       bundledRolesIn(draft);

@@ -1,7 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
+import { parseYaml } from '../../../adapters/dsh/card/yaml/digits.ts';
 import { withSection } from '../../../adapters/dsh/card/yaml/with-section.ts';
+
+const parse = (text) => parseYaml(text).toJS();
 
 function edited(text, change) {
   const { fallbacks } = JSON.parse(JSON.stringify(parse(text)));
@@ -145,7 +148,7 @@ test('an edit that would reach another section through a merge key is refused', 
   expect(() => withSection(text, 'fallbacks', { retries: 2 })).toThrow('would alter other settings');
 });
 
-test('whatever is saved, the file holds it, and the other sections keep their text', () => {
+test('whatever is saved, the file holds it, and the other sections keep their text', async () => {
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 3 },
@@ -166,7 +169,7 @@ test('whatever is saved, the file holds it, and the other sections keep their te
     else if (Array.isArray(data)) data.splice(key, 1);
     else delete data[key];
   };
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(FILE, SHARED, UNEVEN),
       fc.array(change, { maxLength: 3 }),
@@ -178,6 +181,6 @@ test('whatever is saved, the file holds it, and the other sections keep their te
         if (text === FILE) expect(result).toMatch(/^# My settings\nother: {3}\{.*007.*\nlist:\n- a\n- b\n$/s);
       },
     ),
-    { seed: 14, numRuns: 100 },
+    { seed: 14, numRuns: process.env.FALLCHAIN_FULL ? 1000 : 40 },
   );
 });

@@ -166,7 +166,7 @@ test.each([
     - { provider: deepseek-official, model: any, api_mode: chat } # paid
 `,
     entries: [
-      { provider: 'mock', model: 4.1, api_mode: 'chat' },
+      { provider: 'mock', model: '4.10', api_mode: 'chat' },
       { provider: 'deepseek-official', model: 'any', api_mode: 'chat' },
     ],
   },

@@ -21,11 +21,12 @@ export function anchorsOf(document: Document): Anchor[] {
 function copyOf(document: Document, value: unknown, original: Node | undefined): Node {
   const copy = document.createNode(value, { aliasDuplicateObjects: false });
   if (isCollection(copy) && isCollection(original)) copy.flow = original.flow;
-  const digits = new Map(
-    nodesIn(original).flatMap((node) => (isScalar(node) ? [[node.value, node.source] as const] : [])),
-  );
-  for (const node of nodesIn(copy))
-    if (isScalar(node) && typeof node.value === 'number') node.source = digits.get(node.value);
+  const typed = new Map(nodesIn(original).flatMap((node) => (isScalar(node) ? [[node.value, node]] : [])));
+  for (const node of nodesIn(copy)) {
+    if (!isScalar(node)) continue;
+    node.source = typed.get(node.value)?.source;
+    node.type = typed.get(node.value)?.type;
+  }
   return copy;
 }
 

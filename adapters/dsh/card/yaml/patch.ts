@@ -11,12 +11,10 @@ import {
   YAMLMap,
   YAMLSeq,
 } from 'yaml';
-import { isMapping } from '../../../../src/config/schema/structure.ts';
+import { isMapping, type Mapping } from '../../../../src/config/schema/structure.ts';
 import { inheritComments, joinComments } from './comments.ts';
 import { matchItems } from './match-items.ts';
 import { headOf, keyOf, nodesIn, type Place, placesIn } from './nodes.ts';
-
-type Mapping = Record<string, unknown>;
 
 /** Changes a document's nodes to hold new data, and keeps every node that it can. Aliases are left alone. */
 export class Patch {

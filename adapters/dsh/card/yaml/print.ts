@@ -1,16 +1,5 @@
-import { type Document, parseDocument, type ScalarTag, type Tags, type ToStringOptions } from 'yaml';
+import type { Document, ToStringOptions } from 'yaml';
 import { type Layout, layoutOf, type Passage } from './layout.ts';
-
-/** The library would print `007` as 7, and round a long id. */
-function keepDigits(tags: Tags): Tags {
-  return (tags as ScalarTag[]).map((tag): ScalarTag => {
-    const { stringify } = tag;
-    if (!stringify || !/:(int|float)$/.test(tag.tag)) return tag;
-    return { ...tag, stringify: (node, ...rest) => node.source ?? stringify(node, ...rest) };
-  });
-}
-
-export const parseYaml = (text: string): Document => parseDocument(text, { customTags: keepDigits });
 
 /** Of the usual ways to indent, the one whose print is most like the user's text. */
 export function printLike(

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Lexer, type Node, parseDocument } from 'yaml';
+import { Lexer, type Node } from 'yaml';
 import { mendAliases } from './aliases.ts';
 import { attachComments } from './comments.ts';
+import { parseYaml, quoteMovedDigits } from './digits.ts';
 import { layoutOf } from './layout.ts';
 import { Patch } from './patch.ts';
-import { parseYaml, printLike, withOwnText } from './print.ts';
+import { printLike, withOwnText } from './print.ts';
 
 /** As the browser sees it. `.inf` comes back from there as null, and is no edit. */
 const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
@@ -13,7 +14,7 @@ const commentsIn = (text: string): string[] =>
   [...new Lexer().lex(text)].flatMap((token) => (token.startsWith('#') ? token.trim() : [])).sort();
 
 function holds(text: string, data: unknown): boolean {
-  const document = parseDocument(text);
+  const document = parseYaml(text);
   return document.errors.length === 0 && isDeepStrictEqual(asJson(document.toJS()), data);
 }
 
@@ -30,6 +31,7 @@ function rewrite(text: string, name: string, section: unknown): string {
     new Patch().apply({ node: document.contents, value: before, path: [], replace }, after);
   else replace(document.createNode(after));
   mendAliases(document, after, parseYaml(text));
+  quoteMovedDigits(document);
 
   const plain = document.toString(style);
   const merged = withOwnText(own, layout, layoutOf(document, plain));

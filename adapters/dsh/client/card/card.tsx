@@ -2,7 +2,7 @@ import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { Icon } from '../controls/buttons.tsx';
 import { Form, type FormProps } from './form.tsx';
 
-/** The form in a frame like that of dsh's own plugin cards, which the host does not lend out. */
+/** The form in a frame like that of dsh's own plugin cards, which dsh does not export. */
 export function Card({ store, t }: FormProps): ReactNode {
   const isDirty = useSyncExternalStore(store.subscribe, () => store.getSnapshot().edits.length > 0);
   const [open, setOpen] = useState(isDirty);

@@ -27,7 +27,7 @@ function Pin(): ReactNode {
           choices={[['', t('fromParent')], ...catalog.map(({ id }): Choice => [id, id])]}
         />
         {pinsChain(draft) ? (
-          <SelectField at={PIN_MODEL} label={t('pinModel')} choices={[['', t('fromParent')], ...chains]} />
+          <SelectField at={PIN_MODEL} label={t('pinModel')} choices={chains} />
         ) : (
           <TextField
             at={PIN_MODEL}

@@ -4,10 +4,10 @@ import type { RoleConfig } from '../../../../src/config/types.ts';
 import { Button, Icon } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
 import { type Choice, SelectField, TextField } from '../controls/fields.tsx';
-import { Check, Disclosure, Group } from '../controls/groups.tsx';
+import { Disclosure, Group } from '../controls/groups.tsx';
 import { ItemList } from '../controls/item-list.tsx';
-import { chainByHandle, referenceAt } from '../draft/references.ts';
-import { bundledRolesIn, goesOnToAuto, isOwnList, rolesPath, withNewRole } from '../draft/roles.ts';
+import { asFallback, chainByHandle, referenceAt } from '../draft/references.ts';
+import { bundledRolesIn, fallbackOf, isOwnList, rolesPath, withNewRole } from '../draft/roles.ts';
 import { type Path, textAt, valueAt, withValue } from '../draft/tree.ts';
 import type { TextKey } from '../text/en.ts';
 import { useChainChoices } from './chain-choices.ts';
@@ -16,8 +16,29 @@ import { EntryList } from './entry-list.tsx';
 /** No chain has this id, since ids are trimmed. */
 const OWN_LIST = ' own';
 
-/** The own lists that the user has chosen away, by role id. Arrow keys pass through the other choices. */
+/** Each role's own list, kept while another choice is selected, since arrow keys pass through those. */
 type SetAside = Map<string, unknown>;
+
+function RoleFallback({ list }: { list: Path }): ReactNode {
+  const { draft, edit, t } = useEditor();
+  const at = list.with(-1, 'fallback');
+  const chains = useChainChoices();
+  const handle = fallbackOf(draft, list);
+  const isNone = handle === undefined || (handle === AUTO && !chainByHandle(draft, AUTO));
+  const choose = (choice: string): void => {
+    const value = choice === '' ? 'none' : asFallback(choice);
+    edit((section) => withValue(section, at, choice === AUTO ? undefined : value));
+  };
+  return (
+    <SelectField
+      at={at}
+      label={t('roleFallback')}
+      choices={[['', t('noRoleFallback')], ...chains]}
+      value={isNone ? '' : handle}
+      onInput={choose}
+    />
+  );
+}
 
 function RoleChain({ role, setAside }: { role: Path; setAside: SetAside }): ReactNode {
   const { draft, edit, t } = useEditor();
@@ -42,11 +63,7 @@ function RoleChain({ role, setAside }: { role: Path; setAside: SetAside }): Reac
       {hasOwnList && (
         <Group label={t('roleModels')}>
           <EntryList at={at} />
-          <Check
-            label={t('thenAuto', { id: chainByHandle(draft, AUTO)?.id || AUTO })}
-            checked={goesOnToAuto(draft, at)}
-            onChange={(on) => set([...role, 'fallback'], on ? undefined : 'none')}
-          />
+          <RoleFallback list={at} />
         </Group>
       )}
     </>

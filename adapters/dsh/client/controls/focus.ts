@@ -1,6 +1,6 @@
 import { type FocusEvent, type RefObject, useEffect, useRef } from 'react';
 
-/** The browser takes a control under the sticky Save bar for visible. The bar also grows as problems turn up. */
+/** The browser does not scroll to a control that the sticky Save bar hides, and the bar grows with each problem. */
 function uncover(form: HTMLElement | null, isNewFocus: boolean): void {
   const footer = form?.querySelector('.fc-footer');
   const control = form?.querySelector(':focus-visible');

@@ -4,9 +4,8 @@ import { FallchainError } from '../../../../src/errors.ts';
 import { assertRunsOnDsh } from '../../config.ts';
 import { DSH_RULES, tailFault } from '../../rules.ts';
 import { chainsIn, withChainsOn } from './chains.ts';
-import { type Finding, fault, note } from './finding.ts';
+import { type Finding, fault } from './finding.ts';
 import { listFindings } from './list-checks.ts';
-import { PIN_MODEL, pinsChain, referenceAt } from './references.ts';
 import type { Section } from './tree.ts';
 
 /** Warnings about what is harmless, or may be meant. */
@@ -55,17 +54,10 @@ function schemaFindings(section: Section): Finding[] {
   }
 }
 
-function pinFindings(section: Section): Finding[] {
-  const id = referenceAt(section, PIN_MODEL);
-  const isGone = pinsChain(section) && id !== '' && !chainsIn(section).some((chain) => chain.id === id);
-  return isGone ? [note(PIN_MODEL, 'problem.unknownChain', { value: JSON.stringify(id) })] : [];
-}
-
 /** Chains that are turned off are checked too, so that turning them on brings no surprise. */
 export const findingsIn = (section: Section): Finding[] => [
   ...schemaFindings(withChainsOn(section)),
   ...listFindings(section),
-  ...pinFindings(section),
 ];
 
 /**

@@ -8,8 +8,7 @@ import { chainsIn } from './chains.ts';
 import { nextDefaultModel } from './default-model.ts';
 import { type Finding, fault, note } from './finding.ts';
 import { writesFor } from './layers.ts';
-import { chainByHandle, listsLosingAuto } from './references.ts';
-import { goesOnToAuto, ownListsIn } from './roles.ts';
+import { fallbackOf, ownListsIn } from './roles.ts';
 import { type Section, valueAt } from './tree.ts';
 
 interface Versions {
@@ -21,12 +20,10 @@ interface Versions {
 const hasChain = (section: Section, id: string): boolean =>
   chainsIn(section).some((chain) => chain.id === id);
 
-function forRoles({ stored, draft, written }: Versions): Finding[] {
-  const value = chainByHandle(draft, AUTO)?.id ?? '';
-  const copied = listsLosingAuto(draft).map((list) => note(list, 'note.autoCopied', { value }));
-  if (value || !hasChain(stored, AUTO) || hasChain(written, AUTO)) return copied;
+function forRoles({ stored, written }: Versions): Finding[] {
+  if (!hasChain(stored, AUTO) || hasChain(written, AUTO)) return [];
   return ownListsIn(written).flatMap((list) =>
-    goesOnToAuto(written, list) ? note(list, 'note.autoGone') : [],
+    fallbackOf(written, list) === AUTO ? note(list, 'note.autoGone') : [],
   );
 }
 

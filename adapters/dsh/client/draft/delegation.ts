@@ -1,7 +1,7 @@
 import { isBlank } from '../../../../src/config/schema/structure.ts';
 import { listAt, type Path, type Section, valueAt, withValue } from './tree.ts';
 
-/** No key, `[]` and a list are three different orders to a child. */
+/** `fallback_providers` means something different when it is absent, `[]` or a list. */
 export type ChildFallbacks = 'absent' | 'none' | 'list';
 
 const USUAL = ['delegation', 'fallback_providers'];

@@ -6,7 +6,7 @@ import { type Finding, note } from './finding.ts';
 import { ownListsIn } from './roles.ts';
 import { itemPaths, type Path, type Section, valueAt } from './tree.ts';
 
-/** The schema drops a repeat without a word. */
+/** The schema drops a repeated entry silently. */
 function repeatsIn(section: Section, list: Path): Finding[] {
   const members = membersOf(section, list).filter((at) => routeOf(valueAt(section, at)));
   const routes = members.flatMap((at) => routeOf(valueAt(section, at)) ?? []);

@@ -5,7 +5,7 @@ import type { Policy } from '../../../../src/config/types.ts';
 import { DSH_RULES } from '../../rules.ts';
 import { listAt, type Path, type Section, valueAt, withValue } from './tree.ts';
 
-/** With no `triggerCodes`, these reach dsh, always or in some cases, which a list cannot say. */
+/** The codes that do not switch by default, or switch only in some cases. */
 const NOT_TRIGGERS: readonly string[] = ['INVALID_REQUEST', 'CONTENT_FILTER', 'CONTEXT_WINDOW_EXCEEDED'];
 const USUAL_TRIGGERS = FAILURE_CODES.filter((code) => !NOT_TRIGGERS.includes(code));
 

@@ -1,9 +1,8 @@
-import { AUTO } from '../../../../src/config/chains.ts';
+import { chainIdIn, fallbackReference } from '../../../../src/config/chain-references.ts';
 import { CHAIN_PROVIDER } from '../../../../src/config/types.ts';
 import { type ChainPlace, chainsIn } from './chains.ts';
-import { membersOf, nameOf } from './entries.ts';
-import { goesOnToAuto, ownListsIn, rolePaths } from './roles.ts';
-import { listAt, type Path, type Section, textAt, withValue } from './tree.ts';
+import { fallbackOf, ownListsIn, rolePaths } from './roles.ts';
+import { type Path, type Section, textAt, withValue } from './tree.ts';
 
 export const PIN_MODEL: Path = ['delegation', 'model'];
 const PREFIX = `${CHAIN_PROVIDER}/`;
@@ -12,26 +11,14 @@ export const pinsChain = (section: Section): boolean =>
   textAt(section, ['delegation', 'provider']).trim() === CHAIN_PROVIDER;
 
 /** The chain that a reference names, with or without the provider in front. */
-export const referenceAt = (section: Section, at: Path): string =>
-  textAt(section, at).trim().replace(PREFIX, '');
+export const referenceAt = (section: Section, at: Path): string => chainIdIn(textAt(section, at).trim());
 
-/** Renaming a declared Auto can uncover an imported one, which comes first, and references stay with the renamed. */
+/** The last match, since renaming a declared Auto brings an imported Auto back, with the same handle. */
 export const chainByHandle = (section: Section, handle: string): ChainPlace | undefined =>
   chainsIn(section).findLast((chain) => chain.handle === handle);
 
-/** The own lists of the roles that went on to Auto, and would stop short now that it has another id. */
-export function listsLosingAuto(draft: Section): Path[] {
-  const id = chainByHandle(draft, AUTO)?.id;
-  return !id || id === AUTO ? [] : ownListsIn(draft).filter((list) => goesOnToAuto(draft, list));
-}
-
-/** A role can go on to no chain but Auto, so it gets a copy of the renamed chain's entries. */
-function withAutoCopied(section: Section, list: Path, auto: ChainPlace): Section {
-  const own = new Set(membersOf(section, list).map((at) => nameOf(section, at)));
-  const backups = listAt(section, auto.entries).filter((entry) => !own.has(nameOf(entry)));
-  const longer = withValue(section, list, [...listAt(section, list), ...backups]);
-  return withValue(longer, list.with(-1, 'fallback'), 'none');
-}
+/** The words `none` and `inherit-root` mean something else, so a chain with such an id needs its provider. */
+export const asFallback = (id: string): string => (fallbackReference(id) === id ? id : PREFIX + id);
 
 /**
  * The draft as it will be saved. While the user edits, references keep a chain's handle, so that no half-typed
@@ -48,8 +35,12 @@ export function withRenames(draft: Section): Section {
     if (!chain?.id || chain.id === chain.handle) continue;
     section = withValue(section, at, (textAt(draft, at).includes(PREFIX) ? PREFIX : '') + chain.id);
   }
-  const auto = chainByHandle(draft, AUTO);
-  if (auto) for (const list of listsLosingAuto(draft)) section = withAutoCopied(section, list, auto);
-  // The copy has no handles.
+  for (const list of ownListsIn(draft)) {
+    const handle = fallbackOf(draft, list);
+    const chain = handle === undefined ? undefined : chainByHandle(draft, handle);
+    if (chain?.id && chain.id !== chain.handle)
+      section = withValue(section, list.with(-1, 'fallback'), asFallback(chain.id));
+  }
+  // Cloning drops the handles, which are symbols.
   return structuredClone(section);
 }

@@ -1,3 +1,4 @@
+import { chainIdIn, fallbackReference } from '../../../../src/config/chain-references.ts';
 import { CHAIN_PROVIDER, type RoleConfig } from '../../../../src/config/types.ts';
 import { rolesOf } from '../../../../src/delegation/roles.ts';
 import { chainsIn } from './chains.ts';
@@ -22,8 +23,11 @@ export const ownListsIn = (section: Section): Path[] =>
     .map((role) => [...role, 'chain'])
     .filter((at) => isOwnList(section, at) && listAt(section, at).length > 0);
 
-export const goesOnToAuto = (section: Section, list: Path): boolean =>
-  textAt(section, list.with(-1, 'fallback')).trim().toLowerCase() !== 'none';
+/** The id of the chain that follows a role's own list, if one does. */
+export function fallbackOf(section: Section, list: Path): string | undefined {
+  const reference = fallbackReference(textAt(section, list.with(-1, 'fallback')).trim());
+  return reference && chainIdIn(reference);
+}
 
 const ownIds = (section: Section): string[] =>
   listAt(section, rolesPath(section)).map((role) => textAt(role, ['id']).trim());

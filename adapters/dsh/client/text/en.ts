@@ -104,7 +104,8 @@ export const en = {
   noRoleChain: 'None of its own',
   ownList: 'Its own list of models',
   roleModels: 'Models of this role',
-  thenAuto: 'Then go on to the chain {id}',
+  roleFallback: 'Then go on to',
+  noRoleFallback: 'No other chain',
   bundledHint: 'These come with the plugin and stay out of your settings file.',
   'bundled.reviewer': 'Reviews a change',
   'bundled.scout': 'Finds its way around the code',
@@ -164,8 +165,6 @@ export const en = {
   'requireOfficialTail.false': 'Not required',
   tz: 'Time zone of custom slots',
 
-  'note.autoCopied':
-    'A role can go on only to a chain named Auto, so saving copies the models of {value} here, without its time slots or policy.',
   'note.autoGone': 'Without the chain Auto, nothing follows these models.',
   'note.defaultModel': 'Saving also makes {value} the default model.',
   'note.defaultGone':

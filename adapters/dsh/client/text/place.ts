@@ -10,6 +10,7 @@ const LABELS = new Map<string, TextKey>([
     (key) => [key, key] as const,
   ),
   ['id', 'id'],
+  ['fallback', 'roleFallback'],
   ['label', 'chainLabel'],
   ['entries', 'models'],
   ['rootChain', 'models'],

@@ -105,7 +105,8 @@ export const zh: Record<TextKey, string> = {
   noRoleChain: '不单独指定',
   ownList: '使用自己的模型列表',
   roleModels: '此角色的模型',
-  thenAuto: '之后继续尝试 {id} 链',
+  roleFallback: '之后继续尝试',
+  noRoleFallback: '不接续其他链',
   bundledHint: '这些角色随插件提供，不会写入你的设置文件。',
   'bundled.reviewer': '审查改动',
   'bundled.scout': '查找并梳理代码',
@@ -164,8 +165,6 @@ export const zh: Record<TextKey, string> = {
   'requireOfficialTail.false': '不要求',
   tz: '自定义时段的时区',
 
-  'note.autoCopied':
-    '角色只能接续名为 Auto 的链，因此保存时会把 {value} 的模型复制到这里，但不含其时段和策略。',
   'note.autoGone': '删除 Auto 链后，这些模型之后不再有后备。',
   'note.defaultModel': '保存时会同时把默认模型改为 {value}。',
   'note.defaultGone': '默认模型是不存在的模型链 {value}，请在模型选择器中另选一个。',
