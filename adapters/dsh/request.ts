@@ -2,6 +2,7 @@ import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm';
 import type {
   Adjustments,
   AttemptContext,
+  CallPolicy,
   ChunkSource,
   Controls,
   Diagnosis,
@@ -30,6 +31,7 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
   readonly hasTools: boolean;
   /** dsh runs every tool itself, and sends the whole conversation each time. */
   readonly idempotent = true;
+  readonly policy: CallPolicy | undefined;
   readonly #options: GenerateOptions;
   readonly #callRoute: CallRoute;
   readonly #routes: readonly Route<ModelInfo>[];
@@ -45,6 +47,8 @@ export class ChunkRequest implements StreamRequest<ModelInfo, StreamChunk> {
     this.signal = options.signal;
     this.affinity = options.sessionId;
     this.hasTools = Boolean(options.tools?.length);
+    // Nobody watches a summary arrive and llm-retry does not redo one, so it is held until it is whole.
+    this.policy = options.purpose === 'compaction' ? { commit: 'complete' } : undefined;
     this.#options = options;
     this.#callRoute = callRoute;
     this.#routes = routes;

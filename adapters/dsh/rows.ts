@@ -39,8 +39,8 @@ const describeCode = ({ code, status }: Cause): string => (status ? `${code}, HT
 /** Session logs keep this form, and `loggedSwitches` reads it back. */
 export const describeSwitch = (change: RecentSwitch): string =>
   `${change.from} -> ${change.to} (${describeCode(change)})`;
-const SWITCH = /chain (\S+?)(?:, role \S+)?: (\S+) -> (\S+) \(([A-Z_]+)(?:, HTTP (\d+))?/i;
-const RETURN = /^Back on (\S+),/;
+const SWITCH = /chain (.+?)(?:, role \S+)?: ([^\s/]+\/.+?) -> (.+?) \(([A-Z_]+)(?:, HTTP (\d+))?/i;
+const RETURN = /^Back on (.+), the first model/;
 
 /** When a route that has failed gets calls again. `isProbed`: it must answer a probe first. */
 export function describeReturn(bench: BenchedRoute | undefined, isProbed: boolean): string {

@@ -44,6 +44,7 @@ const structure = (key: string, label: string, zh: string, hint: string): Field 
   },
 });
 
+const CODES_HINT = '[AUTH, QUOTA, 503], all, or default';
 const TIME_HINT = 'Milliseconds, a time such as 20s, or off';
 
 function fieldsOf(config: LiveConfig): Field[] {
@@ -71,12 +72,7 @@ function fieldsOf(config: LiveConfig): Field[] {
     structure('roles', 'Roles', '角色', '{ list: [{ id: reviewer, persona: ..., chain: Auto }] }'),
     structure('delegation', 'Delegation', '委派', '{ model: ..., fallback_providers: [provider/model] }'),
     structure('tz', 'Time zone', '时区', 'Asia/Shanghai'),
-    policyText(
-      'triggerCodes',
-      'Codes that switch',
-      '触发切换的错误码',
-      '[AUTH, QUOTA, 503], all, or default',
-    ),
+    policyText('triggerCodes', 'Codes that switch', '触发切换的错误码', CODES_HINT),
     policyText('cooldownMs', 'Cooldown', '冷却时间', 'Milliseconds, or a time such as 5m'),
     policy('select', 'recovery', 'Recovery', '恢复方式', ['timer', 'half-open', 'adaptive']),
     policy('select', 'revertPolicy', 'Return to a route', '回切策略', ['cooldown-expiry', 'never']),

@@ -22,8 +22,8 @@ const optionsOf = (call: Call, sessionId: string) => ({
   model: call.chain,
   messages: messagesOf(call),
   sessionId,
-  // A turn's overflow is left to compaction, which is not mounted here. Compaction's own moves on.
-  purpose: 'compaction',
+  // The plain walk: a turn leaves its overflow to dsh, a summary is buffered, and a title has no reasoning.
+  purpose: 'conformance',
   signal: call.signal,
   maxTokens: call.maxTokens,
   temperature: call.temperature,

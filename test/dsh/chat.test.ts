@@ -142,16 +142,18 @@ it('a prompt that fits no model fails the turn, after one more walk', async () =
   expect([error.code, host.tried()]).toEqual(['CONTEXT_WINDOW_EXCEEDED', `A A ${LAST}`]);
 });
 
-it('/compact gets its summary when A answers 500', async () => {
-  const host = await withCompaction(
-    await boot(ABC, { A: ['Read.', 'Yes.', httpError(500)], B: 'In short.' }),
-  );
+it.each([
+  ['answers 500', httpError(500), 'Server error'],
+  ['breaks off', cut('text'), 'Broken connection'],
+  ['stalls halfway', stall('text'), 'No response'],
+])('/compact gets its summary when A %s', async (_title, failure, reason) => {
+  const host = await withCompaction(await boot(ABC, { A: ['Read.', 'Yes.', failure], B: 'In short.' }));
   const agent = await host.agent();
   await turn(agent, 'A long story. '.repeat(1500));
   await turn(agent);
-  await host.ctx.compaction.compactNow(agent, never());
+  await hurried(() => host.ctx.compaction.compactNow(agent, never()));
   expect(JSON.stringify(agent.session.deriveMessages())).toContain('In short.');
-  expect(headsOf(agent)).toEqual(['Server error: mock/B answers in place of mock/A.']);
+  expect(headsOf(agent)).toEqual([`${reason}: mock/B answers in place of mock/A.`]);
 });
 
 describe('health', () => {
@@ -260,6 +262,19 @@ describe('/fallbacks', () => {
     host.mock.script({ A: answer() });
     await turn(resumed);
     expect(rowsOf(resumed).at(-1)).toContain('Back on mock/A');
+  });
+
+  it('remembers the switch of a chain and a model with spaces in their names', async () => {
+    const settings = settingsOf({ provider: 'deepseek-official', model: 'my model' }, { id: '日常: 1' });
+    const selection = { ...AUTO, model: '日常: 1' };
+    const host = await boot(settings, { 'my model': [httpError(401), 'Back.'] });
+    const agent = await host.agent(selection);
+    await turn(agent);
+    const next = await host.restart();
+    const resumed = await next.resume(agent.id, selection);
+    expect(await reportOf(next.ctx, resumed)).toContain('my model -> mock/B (AUTH, HTTP 401)');
+    await turn(resumed);
+    expect(headsOf(resumed)).toContainEqual(expect.stringContaining('Back on deepseek-official/my model'));
   });
 
   it('gives no reason for a model that the user picked', async () => {

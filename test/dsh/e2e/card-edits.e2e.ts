@@ -16,12 +16,24 @@ test("a rename carries the default model and a role's backups, and a new session
   await save(card);
   expect(await home.readSettings()).toMatchObject({
     'agent-default-model': { provider: 'FallbacksChain', model: 'Main' },
-    fallbacks: { roles: [{ id: 'own', chain: ['mock/C', ...AUTO.entries] }] },
+    fallbacks: { roles: [{ id: 'own', chain: ['mock/C'], fallback: 'Main' }] },
   });
   await press(page, 'Close');
   home.mock.script({ A: 'Main answered.' });
   await send(page, 'say hi');
   await page.getByText('Main answered.').waitFor();
+});
+
+test("a role's own list can go on to any chain, or to none", async () => {
+  const role = { id: 'own', chain: ['mock/C'] };
+  const { page, saved } = await open({ fallbacks: { chains: [AUTO, CHEAP], roles: [role] } });
+  const card = await openCard(page);
+  const select = (await unfold(card, 'Roles')).getByLabel('Then go on to');
+  for (const [label, fallback] of [['Cheap', 'Cheap'], ['No other chain', 'none'], ['Auto']]) {
+    await select.selectOption({ label });
+    await save(card);
+    expect((await saved()).roles).toEqual([{ ...role, fallback }]);
+  }
 });
 
 test('roles stay on their chains through a swap, a cleared id, a change of tab and a removed role', async () => {
