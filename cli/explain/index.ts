@@ -44,8 +44,8 @@ export async function explain(file: string, options: ExplainOptions): Promise<Re
   const routeList = buildRouteList(entries, (entry) => createRoute(entry, undefined, {}));
   assertDispatchable(chain.id, routeList);
 
-  // Unless its role has a chain, a child's routes follow its parent's slots.
-  const timed = child?.reason === 'role-chain' ? chain : parent;
+  // Unless its role or its pin is a chain, a child's routes follow its parent's slots.
+  const timed = child?.reason === 'role-chain' || child?.reason === 'pinned-chain' ? chain : parent;
   const slot = activeSlot(timed.timeSlots, at);
   const week = timed.timeSlots.length > 0 ? weekOf(timed.timeSlots, at, zone) : undefined;
   const routes = routeList.routes.map(({ entry }) => describeRoute(entry));

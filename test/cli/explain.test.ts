@@ -147,3 +147,10 @@ test.runIf(FULL && existsSync('/dev/full'))('output that cannot be written is a 
   closeSync(full);
   expect([status, String(stderr)]).toEqual([2, expect.stringContaining('Cannot write the output: ENOSPC')]);
 });
+
+test("a child that is pinned to a chain gets that chain's slot", async () => {
+  const { json } = await inFolder({ ...CONFIG, delegation: { provider: 'FallbacksChain', model: 'Auto' } });
+  const result = await json('explain', '--chain', 'Cheap', '--child', '--at', '2030-01-07T23:00');
+  expect(namesIn(result)).toEqual(['local/owl']);
+  expect(JSON.stringify(result)).toContain('night');
+});

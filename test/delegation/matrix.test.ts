@@ -1,4 +1,6 @@
+import { createOpenAI } from '@ai-sdk/openai';
 import { createFallbacks, resolveChildChain, resolveRole } from 'fallchain';
+import { fallbackChains } from 'fallchain/ai-sdk';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -162,6 +164,17 @@ describe("delegation's pin on a chain", () => {
     expect([child, childOf(fallbacks, { parent: child.chain })]).toMatchObject([expected, expected]);
     expect(childOf(pinnedTo('Auto'), { role: 'reviewer' }).routes).toEqual(PARENT);
     expect(childOf(fallbacks, { pin: { model: 'small' } }).routes).toEqual(['a/small', 'f/one']);
+  });
+
+  test('works through a library host', () => {
+    const providers = Object.fromEntries(
+      [...'abfr'].map((name) => [
+        name,
+        createOpenAI({ apiKey: 'unused', baseURL: `http://${name}.invalid` }),
+      ]),
+    );
+    const chains = fallbackChains(pinnedTo('Review'), providers);
+    expect(chains.delegate({ parent: chains('Auto') }).routes).toEqual(['r/one', 'r/two']);
   });
 
   test.each([

@@ -72,7 +72,9 @@ describe.each(READS)('the matrix, through %s', (_name, read) => {
     ['a parent on a real model, and declared fallbacks', declared, { parent: REAL_MODEL }, 'A D'],
   ];
   // A role is read from the prompt, which only the dispatch shows.
-  const applicable = rows.filter(([, , { role }]) => !role || read === asProperty);
+  const applicable = rows
+    .filter(([, , { role }]) => !role || read === asProperty)
+    .filter((_row, at) => process.env.FALLCHAIN_FULL || read === asProperty || at % 4 === 0);
 
   it.each(applicable)('with %s', async (_title, delegation, { role, parent, agentOptions }, tried) => {
     const host = await boot(settings({ delegation }), ALL_DOWN);
