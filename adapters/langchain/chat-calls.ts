@@ -1,6 +1,5 @@
 import { BaseCallbackHandler } from '@langchain/core/callbacks/base';
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
-import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { BaseMessage } from '@langchain/core/messages';
 import type { ChatGenerationChunk, ChatResult } from '@langchain/core/outputs';
@@ -8,6 +7,7 @@ import { chunkOf, eventsOf } from './convert.ts';
 import { defaultOptionsOf } from './internals.ts';
 import { copyWith } from './overlay.ts';
 import type { Prepared } from './request.ts';
+import { implementsOwn } from './structure.ts';
 import { handlersOf, NO_TRACER } from './tracing.ts';
 import type { Options } from './types.ts';
 
@@ -28,11 +28,6 @@ const ourCopy = (message: BaseMessage): BaseMessage =>
     response_metadata: { ...message.response_metadata },
     lc_kwargs: { ...message.lc_kwargs },
   });
-
-const implementsOwn = (
-  model: BaseChatModel,
-  method: '_streamResponseChunks' | '_streamChatModelEvents',
-): boolean => !model.disableStreaming && model[method] !== BaseChatModel.prototype[method];
 
 export function generate(call: ChatCall, run?: CallbackManagerForLLMRun): Promise<ChatResult> {
   const { member, input, options } = call;

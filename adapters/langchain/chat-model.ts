@@ -18,7 +18,7 @@ import { type Bound, bindConfig, bindToolsTo, tracedParams } from './bound.ts';
 import { alwaysStreams, ChunksRequest, EventsRequest, GenerateRequest } from './chat-requests.ts';
 import { NamedAsFirstModel } from './first-model.ts';
 import { cancellingOnReturn, type WalkSlot } from './leaving.ts';
-import { firstRouteOf, sharedProfile } from './profile.ts';
+import { chainProfile, firstRouteOf } from './profile.ts';
 import { chainsOfWrappers, FallbackRunnable } from './runnable.ts';
 import { handlersOf, lsParamsOf, type OpenRun, RunFinder, readsEvents } from './tracing.ts';
 import type { Call, Member, MemberChain, Options } from './types.ts';
@@ -77,7 +77,7 @@ export class FallbackChatModel extends NamedAsFirstModel<FallbackCallOptions> {
   }
 
   override get profile(): ModelProfile {
-    return sharedProfile(this.#chain);
+    return chainProfile(this.#chain);
   }
 
   override bindTools(tools: BindToolsInput[], options?: Partial<FallbackCallOptions>): FallbackChatModel {

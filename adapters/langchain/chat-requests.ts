@@ -6,7 +6,6 @@ import { FallchainError } from '../../src/index.ts';
 import type { Answer, CallRequest, ChunkSource, Resumer, StreamRequest } from '../../src/internal.ts';
 import { type ChatCall, generate, streamChunks, streamEvents } from './chat-calls.ts';
 import { Gate } from './gate.ts';
-import { integrationOf } from './internals.ts';
 import { firstRouteOf } from './profile.ts';
 import { hasOutput, noteEvent, noteGeneration } from './progress.ts';
 import { cutShort } from './replies.ts';
@@ -16,6 +15,7 @@ import * as events from './resume-events.ts';
 import { stateOf } from './state.ts';
 import { nameRun, type OpenRun } from './tracing.ts';
 import type { Call, Member } from './types.ts';
+import { learnFinish } from './unlisted.ts';
 import { answerIn, answerInEvents, defectIn, forAccept, textIn, type WholeAnswer } from './whole-answers.ts';
 
 /** Built with `streaming: true`, so it streams even when it is invoked. */
@@ -66,9 +66,7 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
   call(attempt: Attempt): Promise<ChatResult> {
     const call = this.prepare(attempt);
     const state = stateOf(attempt);
-    const { direct, model } = call.member;
-    if (state.reader && model && integrationOf(model)?.streamsWithSignal && !this.signal)
-      call.options.signal = undefined;
+    const { direct } = call.member;
     // Some models report a plain answer's tokens to the run. Only the winner's may arrive.
     if (direct && this.#run) state.gate = new Gate().hold();
     const result = generate(call, direct && this.#run && state.gate?.view(this.#run));
@@ -78,12 +76,17 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
   observe({ generations }: ChatResult, attempt: Attempt): void {
     const { signs, route } = attempt;
     for (const generation of generations) noteGeneration(generation, attempt, false);
-    const needsFinish =
-      alwaysStreams(route.target) && (route.entry.requireFinish ?? route.target.sendsFinish);
-    if (needsFinish && !signs.finish) throw cutShort(route.name);
+    if (alwaysStreams(route.target)) {
+      const isDue = route.target.sendsFinish || learnFinish(route.target, signs.unresumable, signs.finish);
+      if (!signs.finish && (route.entry.requireFinish ?? isDue)) throw cutShort(route.name);
+    }
     if (generations.length > 0) return;
     const code = signs.finish === 'filtered' ? 'CONTENT_FILTER' : 'EMPTY_RESPONSE';
     throw new FallchainError(code, `${route.name} gave no message.`);
+  }
+
+  protected override seesGenerations(): boolean {
+    return true;
   }
 
   /** Older integrations give a stream's request no signal. */
@@ -126,6 +129,8 @@ export class ChunksRequest
     const shown = state.shown as chunks.ShownChunks;
     const isOpening = !signs.output;
     noteGeneration(chunk, attempt, true);
+    const { target } = attempt.route;
+    if (target.markers) signs.expectsFinish = learnFinish(target, signs.unresumable, signs.finish);
     if (signs.finish && !hasOutput(chunk.message)) {
       this.#closing ??= new Set();
       this.#closing.add(chunk);
@@ -135,6 +140,10 @@ export class ChunksRequest
     if (isOpening || signs.finish) shown.noteMetadata(chunk);
     shown.note(chunk.message);
     shown.usage = state.usage;
+  }
+
+  protected override seesGenerations(): boolean {
+    return true;
   }
 
   isFinal(chunk: ChatGenerationChunk): boolean {

@@ -12,6 +12,8 @@ type Private = Record<string, any>;
 export interface ReplyListener {
   readonly signal: AbortSignal | undefined;
   noteHeaders(headers: Headers): void;
+  /** Takes the response to a request for a stream, before its body is read. */
+  noteStream(response: Response): void;
   /** Takes a whole reply or a stream of events, and gives what the integration is to read. */
   watch<Reply>(reply: Reply): Reply;
 }
@@ -33,13 +35,14 @@ type ListenerFor = (signal: AbortSignal | undefined) => ReplyListener | undefine
 
 const listeningCreate =
   (resource: Private, listenerFor: ListenerFor) =>
-  (body: unknown, options?: Private): unknown => {
+  (body: Private, options?: Private): unknown => {
     const listener = listenerFor(options?.signal);
     if (!listener) return resource.create(body, options);
     const sent = resource.create(body, options?.signal ? options : { ...options, signal: listener.signal });
     if (!sent._thenUnwrap) return sent.then((reply: unknown) => listener.watch(reply));
     return sent._thenUnwrap((reply: unknown, { response }: { response: Response }) => {
       listener.noteHeaders(response.headers);
+      if (body.stream) listener.noteStream(response);
       return listener.watch(reply);
     });
   };
@@ -104,8 +107,13 @@ const listeningBody = (body: ReadableStream, listener: ReplyListener): object =>
 const listenToOpenRouter: Integration['listen'] = ({ caller }, listener) => ({
   caller: callerWith(caller, (response) => {
     listener.noteHeaders(response.headers);
-    const json = async (): Promise<unknown> => listener.watch(await response.json());
-    return { json, body: response.body && listeningBody(response.body, listener) };
+    return {
+      json: async () => listener.watch(await response.json()),
+      get body() {
+        listener.noteStream(response as Response);
+        return response.body && listeningBody(response.body, listener);
+      },
+    };
   }),
 });
 
@@ -115,6 +123,7 @@ const listenToXai: Integration['listen'] = (sender, listener) => ({
   caller: callerWith(sender.caller, (reply) => {
     if (!(reply.body instanceof ReadableStream)) return reply;
     listener.noteHeaders(reply.headers);
+    listener.noteStream(reply as Response);
     return { body: reply.body.pipeThrough(new TransformStream(), { signal: listener.signal }) };
   }),
 });
@@ -321,6 +330,16 @@ export const embeddingsListenedTo = <Model extends object>(
 ): Model =>
   'clientConfig' in model && 'client' in model && !hasPrivateFields(model.constructor)
     ? overlay(model, OPENAI.listen(model, listener()))
+    : model;
+
+/** A view of an adjustable model that makes a plain call plain, as it is when the caller gives no signal. */
+export const withPlainCalls = (model: BaseChatModel): BaseChatModel =>
+  integrationOf(model)?.streamsWithSignal
+    ? overlay(model, {
+        _generate(this: unknown, ...[messages, options, run]: Parameters<BaseChatModel['_generate']>) {
+          return model._generate.call(this, messages, { ...options, signal: undefined }, run);
+        },
+      })
     : model;
 
 /** A request body without its messages, as the model would send it. */

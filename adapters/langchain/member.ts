@@ -23,6 +23,7 @@ import {
   unbound,
 } from './structure.ts';
 import type { Member, Options } from './types.ts';
+import { finishMarkersOf } from './unlisted.ts';
 
 const ENTRY_POINTS = ['invoke', 'stream', 'generate', 'generatePrompt', '_streamIterator'] as const;
 
@@ -78,6 +79,7 @@ export function memberOf(source: Runnable): Member {
     settings,
     format: jsonFormatIn(bound) ?? jsonFormatIn(settings),
     sendsFinish: model !== undefined && sendsFinish(model),
+    markers: original && finishMarkersOf(original),
   };
 }
 
@@ -141,8 +143,7 @@ export function warnIfChanged(model: BaseChatModel | undefined, fallbacks: Fallb
   const missing = missingInternals(model);
   if (missing.length === 0) return;
   fallbacks.logger.warn(
-    `this version of ${model.getName()} has no ${missing.join(', ')}. Its calls get no repairs, and a stream ` +
-      'of it that ends early is noticed only with requireFinish: true.',
+    `this version of ${model.getName()} has no ${missing.join(', ')}. Its calls get no repairs.`,
   );
 }
 

@@ -5,25 +5,25 @@ import type { Member, MemberChain } from './types.ts';
 export const firstRouteOf = (chain: MemberChain): Route<Member> | undefined =>
   chain.binder.routeList(chain.spec().entries).routes[0];
 
-/** The smallest limits that members state, and only the abilities that all of them state. */
-export function sharedProfile(chain: MemberChain): ModelProfile {
-  const routes = allRoutes(chain.binder, chain.spec());
-  const profiles = routes.map(
-    ({ target, contextWindow, maxOutputTokens }): Record<string, unknown> => ({
-      ...target.model?.profile,
-      maxInputTokens: contextWindow,
-      maxOutputTokens,
-    }),
+const profileOf = (route: Route<Member> | undefined): Record<string, unknown> => ({
+  ...route?.target.model?.profile,
+});
+
+/** The first model's profile, since agents shape their requests by it. An entry's own limits outrank the model's. */
+export function chainProfile(chain: MemberChain): ModelProfile {
+  const first = firstRouteOf(chain);
+  const profile = profileOf(first);
+  if (first?.contextWindow) profile.maxInputTokens = first.contextWindow;
+  if (first?.maxOutputTokens) profile.maxOutputTokens = first.maxOutputTokens;
+  // Tools that are added within a conversation are written in one provider's own blocks, which others refuse.
+  profile.midConversationTools &&= allRoutes(chain.binder, chain.spec()).every(
+    (route) =>
+      profileOf(route).midConversationTools &&
+      route.target.model?._llmType() === first?.target.model?._llmType(),
   );
-  const shared: Record<string, unknown> = {};
-  for (const key of new Set(profiles.flatMap(Object.keys))) {
-    const values = profiles.map((profile) => profile[key]);
-    const limits = values.filter((value) => typeof value === 'number');
-    if (limits.length > 0) shared[key] = Math.min(...limits);
-    else if (values.some((value) => typeof value === 'boolean')) shared[key] = values.every(Boolean);
-  }
-  // Tools that are added within a conversation are written in one provider's own blocks.
-  if (shared.midConversationTools && new Set(routes.map(({ target }) => target.model?._llmType())).size > 1)
-    shared.midConversationTools = false;
-  return shared;
+  return profile;
 }
+
+/** An agent asks for native structured output if the first model has it. This route may ignore that request. */
+export const lacksFirstModelsSchemas = (chain: MemberChain, route: Route<Member>): boolean =>
+  profileOf(firstRouteOf(chain)).structuredOutput === true && profileOf(route).structuredOutput !== true;

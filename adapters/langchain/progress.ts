@@ -41,7 +41,7 @@ export const finishReasonIn = ({
 const blockIsOutput = (block: Block): boolean =>
   !(isText(block) || isReasoning(block)) || Boolean(block.text || block.reasoning || block.thinking);
 
-function hasCallsOrMedia(message: BaseMessage): boolean {
+export function hasCallsOrMedia(message: BaseMessage): boolean {
   const {
     tool_calls,
     tool_call_chunks,

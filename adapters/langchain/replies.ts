@@ -53,7 +53,7 @@ export const cutShort = (route: string): FallchainError =>
   new FallchainError('TRANSPORT', `The stream from ${route} ended without a finish marker.`);
 
 /** An error that the classifier reads as the provider's own. */
-export const providerError = (error: Failure | string): Error =>
+const providerError = (error: Failure | string): Error =>
   Object.assign(
     new Error(typeof error === 'string' ? error : (error.message ?? 'The provider sent an error.')),
     {
@@ -83,7 +83,9 @@ export class ReplyReader implements ReplyListener {
   heard = false;
   /** How the latest reply ended, if it has. */
   finish: Finish | undefined;
-  refusal = false;
+  #refusal = false;
+  /** A copy of a response that should be a stream and says that it is JSON, until it gives an event. */
+  #plain: Response | undefined;
   readonly #attempt: AttemptContext<unknown>;
   readonly #isAnswer: boolean;
 
@@ -101,10 +103,24 @@ export class ReplyReader implements ReplyListener {
     this.#attempt.signs.headers = headers;
   }
 
-  watch<Given>(reply: Given): Given {
-    if (typeof reply !== 'object' || reply === null) return reply;
+  /** A gateway may answer a request for a stream with an error in plain JSON, which holds no events. */
+  noteStream(response: Response): void {
+    if (response.headers.get('content-type')?.includes('application/json')) this.#plain ??= response.clone();
+  }
+
+  begin(): void {
     this.heard = true;
     this.finish = undefined;
+  }
+
+  noteFinish(finish: Finish): void {
+    if (this.finish !== 'filtered') this.finish = this.#refusal ? 'filtered' : finish;
+    if (this.#isAnswer) this.#attempt.signs.finish = this.finish;
+  }
+
+  watch<Given>(reply: Given): Given {
+    if (typeof reply !== 'object' || reply === null) return reply;
+    this.begin();
     if (Symbol.asyncIterator in reply) {
       // Anthropic's integration aborts a stream through its controller.
       const { controller } = reply as { controller?: AbortController };
@@ -117,13 +133,21 @@ export class ReplyReader implements ReplyListener {
   async *#events(events: AsyncIterable<Reply | undefined>): AsyncGenerator<unknown> {
     let finished = false;
     for await (const event of events) {
+      if (this.#plain) this.#dropPlain();
       if (event && this.#read(event.data ?? event)) finished = true;
       yield event;
     }
     const { route, signal } = this.#attempt;
     // The clients end an aborted stream without an error.
     signal?.throwIfAborted();
+    const plain = (await this.#plain?.json().catch(() => {})) as Reply | undefined;
+    if (plain?.error) throw providerError(plain.error);
     if (!finished && route.entry.requireFinish !== false) throw cutShort(route.name);
+  }
+
+  #dropPlain(): void {
+    this.#plain?.body?.cancel().catch(() => {});
+    this.#plain = undefined;
   }
 
   /** Says whether the reply has a finish marker. */
@@ -133,10 +157,8 @@ export class ReplyReader implements ReplyListener {
     if (reply.type || reply.output) this.#noteItems(reply);
     if (reply.error || reply.type === 'error') throw providerError(reply.error ?? (reply as Failure));
     const finish = this.#finishIn(reply);
-    if (!finish) return false;
-    if (this.finish !== 'filtered') this.finish = this.refusal ? 'filtered' : finish;
-    if (this.#isAnswer) this.#attempt.signs.finish = this.finish;
-    return true;
+    if (finish) this.noteFinish(finish);
+    return finish !== undefined;
   }
 
   #finishIn(reply: Reply): Finish | undefined {
@@ -173,7 +195,7 @@ export class ReplyReader implements ReplyListener {
   }
 
   #noteRefusal(): void {
-    this.refusal = true;
+    this.#refusal = true;
     if (this.#isAnswer) this.#attempt.signs.refusal = true;
   }
 

@@ -22,12 +22,14 @@ import { Gate } from './gate.ts';
 import { carriedBy, hasBodyCredentials } from './headers.ts';
 import { fitModel } from './history/model-view.ts';
 import { continuingTurns, MessagesView } from './history/view.ts';
-import { asConfigurable, isAdjustable, listenedTo } from './internals.ts';
+import { asConfigurable, isAdjustable, listenedTo, withPlainCalls } from './internals.ts';
 import { type JsonFormat, jsonFormatIn, withSchemaInPrompt } from './json-format.ts';
 import { sharedView, viewOf } from './member.ts';
+import { lacksFirstModelsSchemas } from './profile.ts';
 import { ReplyReader } from './replies.ts';
 import { type AttemptState, stateOf } from './state.ts';
 import type { Call, FallchainMetadata, Member, Options } from './types.ts';
+import { canWatch, watched } from './unlisted.ts';
 
 export type Attempt = AttemptContext<Member>;
 
@@ -115,10 +117,16 @@ export abstract class MemberRequest<Input> {
     if (finish === 'filtered') return { code: 'CONTENT_FILTER' };
     const diagnosis = diagnoseError(error);
     if (diagnosis.code !== 'UNKNOWN' || !this.given.isModel) return diagnosis;
-    // The reply was whole, so it is the integration's parser that refused it.
-    if (finish) return finish === 'stop' ? { code: 'INVALID_OUTPUT' } : diagnosis;
+    // The reply ended, so a parser refused it. If it was cut by the output limit, the caller must raise that.
+    if (finish === 'limit') return { code: 'INVALID_REQUEST', switches: false };
+    if (finish) return { code: 'INVALID_OUTPUT' };
     // Anthropic's client lets the JSON parser's own error escape from a malformed reply.
     return error instanceof SyntaxError ? { code: 'TRANSPORT' } : diagnosis;
+  }
+
+  /** Whether `observe` is given the model's own generations, with their finish reasons. */
+  protected seesGenerations(): boolean {
+    return false;
   }
 
   /** Whether the member is sure to pass its client the signal, by which a shared view finds the attempt. */
@@ -146,42 +154,51 @@ export abstract class MemberRequest<Input> {
   /** The one place where an attempt's member, input and options are built. */
   protected prepare(attempt: Attempt, view?: ModelView): Prepared<Input> {
     const { route, adjustments, continuation } = attempt;
-    const { input, isModel } = this.given;
+    const { chain, input, isModel } = this.given;
     let member = this.#member(route);
     const state = this.#begin(attempt, member);
-    // Code with no model in sight may read its input in any way.
+    // A runnable with no visible model may read its input in any way, so its history is left alone.
     let edits = member.model && attempt.fitting?.edits;
     let messages = edits && this.history.fitted(edits, member);
-    if (adjustments?.jsonMode && state.format)
-      messages = withSchemaInPrompt(messages ?? this.history.messages, state.format);
+    const { format } = state;
+    if (format && (adjustments?.jsonMode || (format.isAgents && lacksFirstModelsSchemas(chain, route))))
+      messages = withSchemaInPrompt(messages ?? this.history.messages, format);
     if (continuation) {
       const { dialect } = writerOf(this.history.clientOf(route), route);
       edits ||= { dialect, foreign: [], dropCacheMarkers: false, pauseThinking: false };
       messages = [...(messages ?? this.history.messages), ...continuingTurns(continuation, dialect, member)];
     }
-    if (!member.model || isAdjustable(member.model) || asConfigurable(member.model)) {
-      const reader = new ReplyReader(attempt, isModel);
-      state.reader = reader;
-      // The caller's own signal may belong to other calls too, so it does not tell attempts apart.
-      const shared =
-        this.mayShareView(member) &&
-        attempt.signal !== this.signal &&
-        !adjustments &&
-        !edits &&
-        !view &&
-        sharedView(member, reader);
-      member =
-        shared ||
-        viewOf(member, (model) => {
-          if (!isAdjustable(model)) return model;
-          const adjusted = adjustments ? adjust(model, adjustments) : model;
-          const seen = listenedTo(edits && messages ? fitModel(adjusted, edits, messages) : adjusted, reader);
-          return view ? view(seen) : seen;
-        });
-    }
+    const fitting = edits && messages && ((model: BaseChatModel) => fitModel(model, edits, messages));
+    member = this.#watched(member, attempt, fitting || undefined, view);
     if (state.gate && isModel) member = { ...member, runnable: state.gate.around(member.runnable) };
     const options = optionsFor(this.given, attempt, member);
     return { member, input: messages ? this.history.asInput(input, messages) : input, options };
+  }
+
+  /** The member, with the attempt's changes and a reader of its replies on each model that can take them. */
+  #watched(member: Member, attempt: Attempt, fitting?: ModelView, view?: ModelView): Member {
+    const { model, markers } = member;
+    const { adjustments } = attempt;
+    const isWatchable = markers
+      ? !this.seesGenerations() && canWatch(member)
+      : !model || isAdjustable(model) || asConfigurable(model);
+    if (!isWatchable) return member;
+    const reader = new ReplyReader(attempt, this.given.isModel);
+    stateOf(attempt).reader = reader;
+    if (markers) return viewOf(member, (each) => watched(each, reader, attempt));
+    // The caller's own signal may belong to other calls too, so it does not tell attempts apart.
+    const mayShare =
+      this.mayShareView(member) && attempt.signal !== this.signal && !adjustments && !fitting && !view;
+    return (
+      (mayShare && sharedView(member, reader)) ||
+      viewOf(member, (each) => {
+        if (!isAdjustable(each)) return each;
+        const adjusted = adjustments ? adjust(each, adjustments) : each;
+        const listened = listenedTo(fitting ? fitting(adjusted) : adjusted, reader);
+        const seen = this.signal ? listened : withPlainCalls(listened);
+        return view ? view(seen) : seen;
+      })
+    );
   }
 
   /** While attempts run side by side, the callbacks of each wait until one has won. */

@@ -63,7 +63,7 @@ abstract class RunnableRequest<Whole> extends MemberRequest<unknown> {
     return this.cut ? 'part of an answer has been shown' : super.misfit(route, sharesOrigin);
   }
 
-  /** The walk asks this of every failure, which makes it the moment to see whether one cut an answer. */
+  /** The walk calls this first for every failure, so it also notes whether the failure cut an answer short. */
   override isControlFlow(error: unknown): boolean {
     if (this.#watch?.unfinished.size) this.cut ??= { error };
     return super.isControlFlow(error);
@@ -98,7 +98,7 @@ abstract class RunnableRequest<Whole> extends MemberRequest<unknown> {
     // Under `retries` the walk comes back to the same route.
     if (this.cut) throw this.cut.error;
     const { chain, isModel } = this.given;
-    // Nothing is a proper result of a parser or a lambda, so it never counts as an empty answer.
+    // A parser or a lambda may rightly return nothing, and the walk accepts an empty answer with this finish.
     if (!isModel) attempt.signs.finish = 'limit';
     const commit = this.policy?.commit ?? chain.spec().policy?.commit ?? chain.fallbacks.config.policy.commit;
     const holds = this.#watch !== undefined && commit === 'complete';
@@ -133,26 +133,26 @@ export class TransformRequest
   extends RunnableRequest<readonly unknown[]>
   implements StreamRequest<Member, unknown>
 {
+  /** The failures that stand for a stream with no pieces, which is what the bare model would have given. */
+  readonly emptyStreams = new Set<unknown>();
+
   open(attempt: Attempt): ChunkSource<unknown> {
     const { member, input, options } = this.prepareRun(attempt);
     const pieces = member.runnable.transform(once(input), options);
-    return this.noting(attempt, this.given.isModel ? parsedPieces(pieces, attempt) : pieces);
+    return this.noting(attempt, this.given.isModel ? this.#parsed(pieces, attempt) : pieces);
   }
 
   protected piecesOf(pieces: readonly unknown[]): readonly unknown[] {
     return pieces;
   }
-}
 
-/** A streaming parser passes over what is not JSON, so an answer in prose gives no piece at all. */
-async function* parsedPieces(
-  pieces: AsyncIterable<unknown>,
-  { signs, route }: Attempt,
-): AsyncGenerator<unknown> {
-  yield* pieces;
-  if (!signs.output && (signs.finish ?? 'stop') === 'stop')
-    throw new FallchainError(
-      'INVALID_OUTPUT',
-      `${route.name} gave an answer that does not follow the schema.`,
-    );
+  /** A streaming parser passes over what is not JSON, so an answer in prose gives no piece at all. */
+  async *#parsed(pieces: AsyncIterable<unknown>, { signs, route }: Attempt): AsyncGenerator<unknown> {
+    yield* pieces;
+    if (signs.output || (signs.finish ?? 'stop') !== 'stop') return;
+    const message = `${route.name} gave an answer that does not follow the schema.`;
+    const error = new FallchainError('INVALID_OUTPUT', message);
+    this.emptyStreams.add(error);
+    throw error;
+  }
 }

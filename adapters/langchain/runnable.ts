@@ -126,7 +126,7 @@ export class FallbackRunnable<Input, Output> extends Runnable<Input, Output> {
       const mark = marker<Output>(served);
       for await (const chunk of walk) yield mark(chunk);
     } catch (error) {
-      throw surfaced(error, request);
+      if (!request.emptyStreams.has(error)) throw surfaced(error, request);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { Runnable, RunnableBinding, RunnableSequence } from '@langchain/core/runnables';
 import { asConfigurable, defaultOptionsOf, viewingBuilt } from './internals.ts';
 import { overlay } from './overlay.ts';
@@ -15,6 +15,11 @@ export const isBinding = (runnable: Runnable): runnable is Binding =>
 
 export const isChatModel = (runnable: object): runnable is BaseChatModel =>
   (runnable as Partial<BaseChatModel>)._modelType?.() === 'base_chat_model';
+
+export const implementsOwn = (
+  model: BaseChatModel,
+  method: '_streamResponseChunks' | '_streamChatModelEvents',
+): boolean => !model.disableStreaming && model[method] !== BaseChatModel.prototype[method];
 
 export const unbound = (runnable: Runnable): Runnable =>
   isBinding(runnable) ? unbound(runnable.bound) : runnable;

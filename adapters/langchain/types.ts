@@ -8,6 +8,12 @@ import type { JsonFormat } from './json-format.ts';
 /** A call's options: LangChain's config keys beside each integration's own. */
 export type Options = RunnableConfig & Record<string, unknown>;
 
+/** Which of a model's streams have been seen to end with a finish reason. */
+export interface FinishMarkers {
+  afterText: boolean;
+  afterCalls: boolean;
+}
+
 /** A chain's member, ready to call. */
 export interface Member {
   /** What the user gave. */
@@ -22,6 +28,8 @@ export interface Member {
   readonly bound: Options;
   /** The model comes from an integration that is known to end each stream with a finish reason. */
   readonly sendsFinish: boolean;
+  /** Set if the model comes from an integration that the adapter does not know. */
+  readonly markers: FinishMarkers | undefined;
   /** The request settings that are fields of the model, not options bound to it. */
   readonly settings: Options;
   /** The JSON that the member asks for by its fields or bound options. */

@@ -18,7 +18,7 @@ const toolOf = (name: string) => ({
   function: { name, description: name, parameters: { type: 'object', properties: {} } },
 });
 
-function failureOf(thrown): Failure {
+export function failureOf(thrown): Failure {
   return {
     thrown,
     message: thrown?.message ?? String(thrown),

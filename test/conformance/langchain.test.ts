@@ -1,5 +1,6 @@
 import { ChatAnthropic } from '@langchain/anthropic';
 import { ChatOpenAI } from '@langchain/openai';
+import '../langchain/no-network.ts';
 import { langchainDriver } from './langchain-driver.ts';
 import { conformance } from './suite.ts';
 

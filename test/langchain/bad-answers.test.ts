@@ -41,6 +41,27 @@ describe.each(['openai', 'responses', 'google'])('structured output from %s', (n
   });
 });
 
+describe.each(['openai', 'anthropic', 'groq', 'mistral', 'ollama'])(
+  '%s gives what its bare model would',
+  (name) => {
+    const outcome = (call, model) => call(model).catch(({ name, message }) => [name, message]);
+
+    test.each([
+      ['at its output limit, and no backup is asked', answer({ text: '{"ci', truncated: true }), 0],
+      ['if every answer is bad', 'Rate limit exceeded, with status 429.', 1],
+    ])('%s', async (_when, step, backups) => {
+      for (const call of Object.values(STRUCTURED)) {
+        mock.clear();
+        mock.script({ [A]: step, B: 'Other prose.' });
+        const bare = await outcome(call, PROVIDERS[name](A, { maxRetries: 0 }));
+        expect(await outcome(call, withFallbacks(PROVIDERS[name](A), [gpt('B')], whole))).toEqual(bare);
+        const [sent, again] = mock.requests(A).map(({ rawBody }) => rawBody);
+        expect([again, mock.count('B')]).toEqual([sent, backups]);
+      }
+    });
+  },
+);
+
 test("providerStrategy's own validator judges the answer", async () => {
   mock.script({ first: '{"city":7}', second: OSLO });
   const model = withFallbacks(claude('first'), [claude('second')], quiet);

@@ -138,13 +138,10 @@ test('a backup without structured output does not break a primary that has it', 
   expect(await structured.invoke('Hi')).toMatchObject({ parsed: { city: 'Oslo' }, raw: { type: 'ai' } });
 });
 
-test('the profile has the smallest limits and the shared abilities', () => {
+test("the profile is the first model's, with its entry's limits", () => {
   const [small, large] = [gpt('gpt-4o'), gpt('gpt-5-mini')];
-  expect(withFallbacks(large, [small]).profile).toMatchObject({
-    maxInputTokens: small.profile.maxInputTokens,
-    toolCalling: true,
-    reasoningOutput: false,
-  });
+  expect(withFallbacks(large, [small]).profile).toEqual(large.profile);
+  expect(withFallbacks({ model: large, contextWindow: 9000 }, []).profile.maxInputTokens).toBe(9000);
 });
 
 test('configurable.fallchain.scope keeps tenants apart', async () => {

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import './no-network.ts';
 
 const absent = vi.hoisted(() => () => {
   throw new Error('Not installed');

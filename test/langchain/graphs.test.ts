@@ -97,19 +97,24 @@ test('an agent runs its tools on the backup, and waits on a dead primary once', 
 });
 
 test.each([
-  ['natively if every member can', 'gpt-5-mini', true],
-  ['through a tool if one cannot', 'unknown', false],
-])("an agent's response format is met %s", async (_name, backup, native) => {
+  ['gpt-4o', 'gpt-4o-mini', false],
+  ['gpt-4o', 'unknown', true],
+  ['unknown', 'gpt-4o', false],
+])("an agent's response format is met as %s would, by %s", async (first, backup, needsPrompt) => {
   const input = { city: 'Oslo' };
   const reply = ({ body }) =>
     body.response_format
       ? JSON.stringify(input)
       : answer({ toolCalls: [{ name: body.tools[0].function.name, input }] });
-  mock.script({ 'gpt-4o': badKey(), [backup]: reply });
-  const model = withFallbacks(gpt('gpt-4o'), [gpt(backup)], quiet);
+  mock.script({ [first]: badKey(), [backup]: reply });
+  const model = withFallbacks(gpt(first), [gpt(backup)], quiet);
   const result = await createAgent({ model, responseFormat: z.object({ city: z.string() }) }).invoke(ask());
   expect(result.structuredResponse).toEqual(input);
-  expect(mock.requests().map(({ body }) => 'response_format' in body)).toEqual([native, native]);
+  const sent = mock.requests().map(({ body }) => ['response_format' in body, body.messages.length > 1]);
+  expect(sent).toEqual([
+    [first === 'gpt-4o', false],
+    [first === 'gpt-4o', needsPrompt],
+  ]);
 });
 
 test('an interrupt passes through after one call, and the run resumes', async () => {

@@ -53,10 +53,10 @@ async function observed(model, call, script) {
   return comparable({ result, requests });
 }
 
-/** The backup is of the same kind, since a chain's profile has only what all its members have. */
+/** The backup is a small model of another kind, which must change nothing. */
 async function expectInvisible(build, call, script = {}) {
   const bare = await observed(build(), call, script);
-  expect(await observed(withFallbacks(build(), [build()], quiet), call, script)).toEqual(bare);
+  expect(await observed(withFallbacks(build(), [gpt('gpt-3.5-turbo')], quiet), call, script)).toEqual(bare);
   return bare;
 }
 

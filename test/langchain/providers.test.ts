@@ -224,10 +224,31 @@ test('a model that initChatModel builds late sends once, and a cut stream of it 
   expect(called()).toEqual([A, 'B', A, 'B']);
 });
 
-test("OpenRouter's error inside a plain 200 has its own code", async () => {
-  mock.script({ [A]: httpError(200, { body: { error: { code: 402, message: 'Insufficient credits.' } } }) });
-  const message = await withFallbacks(PROVIDERS.openrouter(A), [gpt('B')], quiet).invoke('Hi');
-  expect(codes(message)).toEqual(['QUOTA', undefined]);
+describe.each([
+  ['openrouter', ['invoke', 'stream']],
+  ['openai', Object.keys(CALLS)],
+  ['anthropic', Object.keys(CALLS)],
+])("a gateway's error inside a plain 200, through %s,", (name, calls) => {
+  test.each([
+    [{ code: 402, message: 'Insufficient credits.' }, ['QUOTA', undefined]],
+    [{ code: 502, message: 'The upstream broke.' }, ['SERVER', undefined]],
+    [{ code: 403, message: 'Input was flagged.', metadata: { flagged_input: 'Hi' } }, ['CONTENT_FILTER']],
+  ])('has its own code: %j', async (error, expected) => {
+    mock.script({ [A]: httpError(200, { body: { error } }) });
+    for (const how of calls) {
+      const result = await settled(CALLS[how](withFallbacks(PROVIDERS[name](A), [gpt('B')], quiet)));
+      expect(codes(result), how).toEqual(expected);
+    }
+  });
+});
+
+test.each(['openai', 'openrouter'])('a stream that is labelled as JSON is still read by %s', async (name) => {
+  vi.stubGlobal('fetch', async (...args) => {
+    const { body } = await mock.fetch(...args);
+    return new Response(body, { headers: { 'content-type': 'application/json' } });
+  });
+  const model = withFallbacks(PROVIDERS[name](A), [], quiet);
+  expect((await CALLS.stream(model)).text).toBe(`Answer from ${A}.`);
 });
 
 test("a request that names Vertex's cached content skips another vendor", async () => {

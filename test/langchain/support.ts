@@ -4,6 +4,7 @@ import { ChatOpenAI } from '@langchain/openai';
 import { createMockProvider } from 'fallchain/testing';
 import { afterEach, beforeEach, vi } from 'vitest';
 import { z } from 'zod';
+import './no-network.ts';
 
 export const mock = createMockProvider();
 export const quiet = { logger: {} };
