@@ -1,9 +1,11 @@
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage, AIMessageChunk, HumanMessage } from '@langchain/core/messages';
 import { ChatGenerationChunk } from '@langchain/core/outputs';
+import { ChatOpenAI } from '@langchain/openai';
 import { fallbackChains, withFallbacks } from 'fallchain/langchain';
 import { inChild } from '../support/in-child.ts';
 import { printTable, rounded } from '../support/table.ts';
+import { instantClient } from './openai.ts';
 import { drain, roleAt, slottedFallbacks, times } from './shapes.ts';
 
 export class InstantChatModel extends BaseChatModel {
@@ -42,8 +44,26 @@ function embeddingSubjects() {
   return { bare: calling(model), fallchain: calling(withFallbacks(model, [backup])) };
 }
 
+/** A real integration, whose client does more work for a call that has a signal, as each attempt's has. */
+function openAiSubjects() {
+  const { apiKey, baseURL, fetch } = instantClient(0);
+  const [model, backup] = times(
+    2,
+    (index) => new ChatOpenAI({ model: `model-${index}`, apiKey, configuration: { baseURL, fetch } }),
+  );
+  const history = [new HumanMessage('message')];
+  const calling = (subject) => () => subject.invoke(history);
+  return {
+    bare: calling(model),
+    fallchain: calling(withFallbacks(model, [backup])),
+    withFallbacks: calling(model.withFallbacks([backup])),
+    'a signal': () => model.invoke(history, { signal: new AbortController().signal }),
+  };
+}
+
 export function subjects({ kind, chunks, messages, chainLength }) {
   if (kind === 'embedding') return embeddingSubjects();
+  if (kind === 'openai') return openAiSubjects();
   const instant = (name) => new InstantChatModel(name, chunks);
   const [model, ...backups] = times(chainLength, (index) => instant(`model-${index}`));
   const history = times(messages, (index) => {
@@ -59,12 +79,14 @@ export function subjects({ kind, chunks, messages, chainLength }) {
   };
 }
 
+const KINDS = { openai: 'a plain call on ChatOpenAI', embedding: '100 vectors' };
+
 export async function overheadOfKinds() {
-  const { bare, fallchain } = await inChild(new URL('measure.ts', import.meta.url), 'measure', 'langchain', {
-    kind: 'embedding',
-  });
-  const row = { Kind: 'embedding', bare: rounded(bare), fallchain: rounded(fallchain) };
-  printTable('langchain, 100 vectors: µs a call for the bare model, and µs added to it', [row]);
+  for (const [kind, title] of Object.entries(KINDS)) {
+    const figures = await inChild(new URL('measure.ts', import.meta.url), 'measure', 'langchain', { kind });
+    const row = Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, rounded(value)]));
+    printTable(`langchain, ${title}: µs a call for the bare model, and µs added to it`, [row]);
+  }
 }
 
 if (import.meta.main) await overheadOfKinds();

@@ -30,11 +30,19 @@ const driver: HostDriver = {
   name: 'OpenAIEmbeddings',
   wire: 'openai-chat',
   build({ config, runtime, endpoints }) {
-    const declared = config.chains.map((chain) => ({ ...chain, entries: chain.entries.map(inOneSpace) }));
-    const fallbacks = createFallbacks({ ...config, chains: declared, ...runtime });
+    const declared = JSON.parse(JSON.stringify(config), (key, value) =>
+      key === 'entries' || key === 'chain' ? value.map(inOneSpace) : value,
+    );
+    const fallbacks = createFallbacks({ ...declared, ...runtime });
     const providers = Object.entries(endpoints).map(([name, { url, apiKey }]) => [
       name,
-      (model) => new OpenAIEmbeddings({ model, apiKey, configuration: { baseURL: `${url}/v1` } }),
+      (model) =>
+        new OpenAIEmbeddings({
+          model,
+          apiKey,
+          maxConcurrency: Infinity,
+          configuration: { baseURL: `${url}/v1` },
+        }),
     ]);
     const chains = fallbackChains(fallbacks, Object.fromEntries(providers));
     async function call({ chain, prompt }) {
@@ -67,7 +75,10 @@ const GROUPS = {
   reporting,
 };
 
-const SKIPS: [RegExp, string][] = [];
+const SKIPS: [RegExp, string][] = [
+  [/empty|one whole answer|only its usage/, "It checks an answer's text or output tokens"],
+  [/aborted|give up|short deadlines|deadlines that pass/, "LangChain's embedding calls take no signal"],
+];
 
 describe.each(Object.entries(GROUPS))('embeddings: %s', (_group, scenarios) => {
   for (const [title, { modes, run, wire }] of Object.entries(scenarios)) {

@@ -8,7 +8,7 @@ import { ChatOllama } from '@langchain/ollama';
 import { AzureChatOpenAI } from '@langchain/openai';
 import { ChatOpenRouter } from '@langchain/openrouter';
 import { ChatXAI, ChatXAIResponses } from '@langchain/xai';
-import { claude, gpt, settings } from './support.ts';
+import { claude, gpt, isFullRun, settings } from './support.ts';
 import { bedrockHandler, googleAuthClient, ollamaFetch } from './wires.ts';
 
 const apiKey = 'dummy-key';
@@ -58,6 +58,11 @@ export const PROVIDERS = {
   xaiResponses: (model, fields) =>
     new ChatXAIResponses({ model, apiKey, baseURL: 'https://xai.test/v1', ...fields }),
 };
+
+const USUAL = ['openai', 'anthropic', 'bedrock', 'vertex'];
+
+/** The integrations that a long matrix covers: all of them in CI, and one of each family otherwise. */
+export const MATRIX = Object.entries(PROVIDERS).filter(([name]) => isFullRun || USUAL.includes(name));
 
 /** Vertex's integration takes only names of the model families that it knows. */
 export const A = 'gemini-3-a';

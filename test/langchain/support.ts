@@ -9,14 +9,19 @@ import './no-network.ts';
 export const mock = createMockProvider();
 export const quiet = { logger: {} };
 
-// The mock stands in for the global `fetch`, so that no request can leave the process. It is set here too, since
-// the hooks below reach only the first file of a run without isolation.
+export const isFullRun = Boolean(process.env.FALLCHAIN_FULL);
+
+// Set for good, and not only for each test, since a probe may outlive its test and a client may keep this function.
 globalThis.fetch = mock.fetch;
 beforeEach(() => {
   mock.clear();
   vi.stubGlobal('fetch', mock.fetch);
   for (const name of Object.keys(process.env)) {
-    if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|AWS|BEDROCK|AZURE|GOOGLE|GROQ|OLLAMA)_/.test(name))
+    if (
+      /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|AWS|BEDROCK|AZURE|GOOGLE|GROQ|OLLAMA|MISTRAL|XAI|OPENROUTER|DEEPSEEK)_/.test(
+        name,
+      )
+    )
       vi.stubEnv(name, undefined);
   }
 });

@@ -17,7 +17,7 @@ import {
 } from 'langchain';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { A, PROVIDERS } from './providers.ts';
+import { A, MATRIX, PROVIDERS } from './providers.ts';
 import { ask, claude, gpt, mock, quiet, weather } from './support.ts';
 
 // The same call through a bare model and through a healthy chain, compared in all but our own metadata.
@@ -93,7 +93,7 @@ const CALLS = {
   generate: (model) => model.generate([[new HumanMessage('Hi')]]),
 };
 
-describe.each(Object.entries(PROVIDERS))('%s', (name, provider) => {
+describe.each(MATRIX)('%s', (name, provider) => {
   const build = () => provider(A, { temperature: 0.5 });
 
   test.each(Object.entries(CALLS))('%s', (_how, call) => expectInvisible(build, call));

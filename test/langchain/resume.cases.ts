@@ -8,7 +8,7 @@ import { Conversation, open } from '../history/conversation.ts';
 import { langchain, langchainEvents } from '../history/hosts/langchain.ts';
 import { seededRandom } from '../support/random.ts';
 import { A, PROVIDERS } from './providers.ts';
-import { ask, CALLS, called, claude, gpt, mock, quiet, read, weather } from './support.ts';
+import { ask, CALLS, called, claude, gpt, isFullRun, mock, quiet, read, weather } from './support.ts';
 
 const PIECES = ['Fjords ', 'are <resume> deep', ',\n```js\n', '峡湾很深 🌊', ' and ', 'cold', '.'];
 const TEXT = PIECES.join('');
@@ -71,8 +71,9 @@ test('a stream that is cut anywhere gives a graph the whole text as one message,
 }, 20_000);
 
 const WIRES = ['openai', 'responses', 'anthropic', 'google'];
+const PAIRS = WIRES.flatMap((from, at) => (isFullRun ? WIRES : [WIRES.at(at - 1)]).map((to) => [from, to]));
 
-describe.each(WIRES.flatMap((from) => WIRES.map((to) => [from, to])))('from %s to %s', (from, to) => {
+describe.each(PAIRS)('from %s to %s', (from, to) => {
   const thinking = { thinking: { type: 'enabled', budget_tokens: 1024 }, maxTokens: 2048 };
   const chain = () => withFallbacks(PROVIDERS[from](A, thinking), [PROVIDERS[to](B, thinking)], quiet);
 

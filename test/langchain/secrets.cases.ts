@@ -8,8 +8,9 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { seededRandom } from '../support/random.ts';
 import { A, PROVIDERS } from './providers.ts';
-import { CALLS, called, chatAt, claude, gpt, mock, quiet, settings } from './support.ts';
+import { CALLS, called, chatAt, claude, gpt, isFullRun, mock, quiet, settings } from './support.ts';
 
+const ROUNDS = isFullRun ? 200 : 50;
 const SECRET = 'planted-secret';
 const B = 'gemini-3-b';
 const sentTo = (model) => JSON.stringify(mock.requests(model));
@@ -43,7 +44,7 @@ test('a planted secret reaches no other origin, log or event', async () => {
   const word = () => Array.from({ length: 5 }, () => pick([...'abcdefghijklmnopqrstuvwxyz'])).join('');
   const senders = ['openai', 'responses', 'anthropic', 'azure', 'groq', 'deepseek', 'xai'];
   let reachedBackup = 0;
-  for (let round = 0; round < 200; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     const name = pick([
       `x-${word()}`,
       word(),
@@ -72,7 +73,7 @@ test('a planted secret reaches no other origin, log or event', async () => {
     reachedBackup += mock.count(B);
     expect(sentTo(B) + told.join(), inspect(options, { depth: 9 })).not.toContain(SECRET);
   }
-  expect(reachedBackup).toBeGreaterThan(100);
+  expect(reachedBackup).toBeGreaterThan(ROUNDS / 2);
 });
 
 test('the first model gets all that the call carries, and a backup what is harmless or shared', async () => {

@@ -8,7 +8,7 @@ import { answer, badKey, cut, endEarly, streamError } from 'fallchain/testing';
 import { createAgent } from 'langchain';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { ask, called, claude, gpt, mock, quiet, read, weather } from './support.ts';
+import { ask, called, claude, gpt, isFullRun, mock, quiet, read, weather } from './support.ts';
 
 const graphOf = (node, options = {}) =>
   new StateGraph(MessagesAnnotation).addNode('node', node).addEdge(START, 'node').compile(options);
@@ -42,8 +42,11 @@ const MEMBERS = {
   pipelines: (build, name) => prompt.pipe(build(name)).pipe(new StringOutputParser()),
 };
 
-describe.each(Object.entries(READERS))('%s', (_reader, readFrom) => {
-  describe.each(Object.entries(MEMBERS))('over %s', (members, member) => {
+describe.each(Object.entries(READERS))('%s', (reader, readFrom) => {
+  const kinds = Object.entries(MEMBERS).filter(
+    ([kind]) => isFullRun || reader === 'messages mode' || kind === 'chat models',
+  );
+  describe.each(kinds)('over %s', (members, member) => {
     const run = (options = {}) =>
       readFrom(calling(withFallbacks(member(gpt, 'A'), [member(claude, 'B')], { ...quiet, ...options })));
 

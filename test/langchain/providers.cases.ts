@@ -16,7 +16,7 @@ import {
 } from 'fallchain/testing';
 import { initChatModel } from 'langchain';
 import { describe, expect, test, vi } from 'vitest';
-import { A, PROVIDERS } from './providers.ts';
+import { A, MATRIX, PROVIDERS } from './providers.ts';
 import { CALLS, called, claude, gpt, joined, mock, quiet, weather } from './support.ts';
 
 const STREAMS = [CALLS.stream, CALLS.streamEvents];
@@ -32,7 +32,7 @@ async function toolStep(model, messages) {
   return [...messages, message, ...results];
 }
 
-describe.each(Object.entries(PROVIDERS))('%s', (name, build) => {
+describe.each(MATRIX)('%s', (name, build) => {
   const chain = (options = {}, settings = {}) =>
     withFallbacks({ model: build(A), ...settings }, [gpt('B')], { ...quiet, ...options });
 
@@ -151,6 +151,15 @@ describe.each(Object.entries(PROVIDERS))('%s', (name, build) => {
     expect(ids('tool_use', 'id')).toEqual(ids('tool_result', 'tool_use_id'));
     expect(ids('tool_use', 'id')).toHaveLength(2);
   });
+});
+
+test.each(Object.entries(PROVIDERS))('%s sends once, and a cut stream of it fails', async (_name, build) => {
+  for (const step of [httpError(503), endEarly()]) {
+    mock.clear();
+    mock.script({ [A]: step });
+    await CALLS.stream(withFallbacks(build(A), [gpt('B')], { commit: 'complete', ...quiet }));
+    expect(called()).toEqual([A, 'B']);
+  }
 });
 
 describe('identity', () => {
