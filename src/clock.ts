@@ -1,6 +1,6 @@
 export type Timer = ReturnType<typeof setTimeout>;
 
-/** Time and chance, as the core meets them. */
+/** The core's only source of time and randomness, so that a test can replace both. */
 export interface Clock {
   /** Epoch milliseconds, except that it never goes back when the wall clock does. */
   now(): number;

@@ -67,7 +67,7 @@ export class Binder<Model, Target> {
   #bindAll(config: Config): Config {
     for (const entries of declaredLists(config)) this.routeList(entries);
     const { pin, fallbackProviders } = config.delegation ?? {};
-    // These may learn their model only from a parent, but their provider can be checked now.
+    // A wildcard's model is not known until a child is dispatched, but its provider can be checked now.
     if (Array.isArray(fallbackProviders))
       for (const entry of fallbackProviders) if (entry.model === WILDCARD) this.#factoryFor(entry);
     if (pin?.provider && pin.model) this.routeList([{ ...pin, provider: pin.provider, model: pin.model }]);

@@ -22,7 +22,7 @@ export function bindingError(entry: Entry, problem: string, cause?: unknown): Fa
   );
 }
 
-/** Some keys would pass for a variable's name, and get pasted into `keyEnv`. */
+/** People paste keys into `keyEnv`, so its value is shown in a message only if it is plainly a variable's name. */
 export function showableVariable(name: string | undefined): string | undefined {
   return name !== undefined && (name in environment() || /^[A-Z][A-Z\d_]*$/.test(name)) ? name : undefined;
 }
@@ -69,7 +69,7 @@ const sameEndpoint = (a: ModelFacts, b: ModelFacts): boolean =>
 
 /** Catches a provider's own key on its way to an entry's baseUrl, wherever the provider got it from. */
 export class ProviderKeys {
-  /** By provider: its latest model as it comes, and its latest for a baseUrl that has no key of its own. */
+  /** For each provider, the last model built with its usual endpoint, and the last built for a keyless `baseUrl`. */
   #seen:
     | Map<string, { own?: ModelFacts; keyless?: { request: RouteRequest; facts: ModelFacts } }>
     | undefined;

@@ -1,8 +1,8 @@
-// Few APIs take an image in an assistant's turn, so one that another route generated follows in a user's.
+// Few APIs take an image in an assistant's turn, so an image from another route is moved to a user's turn after it.
 
-/** Opens the user's turn that holds them. */
+/** The text that starts the user's turn with the moved files. */
 export const ATTACHMENTS_LABEL = '[The assistant generated this in its last turn:]';
-/** Stands for an assistant's turn that held nothing else. */
+/** The text of an assistant's turn that had only files. */
 export const ATTACHMENTS_NOTE = '[Generated an attachment.]';
 
 /** The formats that OpenAI generates, told by their first bytes. Its packages do not say which one it was. */

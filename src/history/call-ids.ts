@@ -13,7 +13,7 @@ export function shortName(text: string): string {
   return (high >>> 7).toString(36).padStart(5, '0') + (low >>> 12).toString(36).padStart(4, '0');
 }
 
-/** The ids that the latest turn to use one id now has for it, and how many of them have had a result. */
+/** The new ids given for one original id in the latest turn that used it, and how many have had their result. */
 interface OpenCalls {
   readonly turn: number;
   readonly ids: string[];

@@ -73,12 +73,12 @@ const DEEPSEEK: MakersDialect = {
   refuses: ['document', 'audio', 'video'],
 };
 
-/** Who, besides Anthropic, may be behind its wire. */
+/** Other vendors that serve Anthropic's API. */
 const MESSAGES_DIALECTS: readonly MakersDialect[] = [
   { ...DEEPSEEK, name: 'deepseekmessages', callId: ANTHROPIC.callId, thinkingBlocks: true },
 ];
 
-/** Who may be behind the chat wire. */
+/** Vendors that serve chat completions and have rules of their own. */
 const CHAT_DIALECTS: readonly MakersDialect[] = [
   DEEPSEEK,
   {

@@ -19,7 +19,7 @@ export const namesUploads = (toolSettings: unknown): boolean =>
 /** Tools of any other type are run, or at least defined, by the provider. */
 const CALLERS_TOOLS: readonly unknown[] = [undefined, 'function', 'custom', 'namespace'];
 
-/** What tools in the form in which they travel ask of a route. */
+/** What a request's tools, as they are written on the wire, need from a route. */
 export function toolNeeds(tools: unknown): Need[] {
   const hosted = Array.isArray(tools) ? tools.filter((tool) => !CALLERS_TOOLS.includes(tool?.type)) : [];
   if (hosted.length === 0) return [];

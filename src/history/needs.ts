@@ -3,8 +3,8 @@ import { runsToolsOfItsWire } from './dialects.ts';
 import { bears, sharesSite, type Writer } from './stamp.ts';
 import type { Need } from './view.ts';
 
-/** A route, and the chain that it is in. */
-export interface Standing {
+/** A route that is being considered, and what is needed of its chain to judge it. */
+export interface RouteInChain {
   readonly route: Route<unknown>;
   readonly writer: Writer;
   readonly firstEntry: Route<unknown>;
@@ -15,15 +15,15 @@ export interface Standing {
 const heldElsewhere = (what: string): string => `${what} is held by another provider or account`;
 
 /** Why the route cannot meet this need, if it cannot. */
-export function unmet(need: Need, standing: Standing): string | undefined {
-  const { route, writer, firstEntry, first } = standing;
+export function unmet(need: Need, inChain: RouteInChain): string | undefined {
+  const { route, writer, firstEntry, first } = inChain;
   if ('upload' in need) {
     return route.origin === (need.owner ?? firstEntry).origin ? undefined : heldElsewhere(need.upload);
   }
   if ('held' in need) {
     const stamp = need.stamp ?? first.stamp;
     // A key that is no longer in the chain was most likely rotated, and its account lives on at that endpoint.
-    const holds = bears(stamp, writer.stamp) || (sharesSite(writer, stamp) && !standing.isInChain(stamp));
+    const holds = bears(stamp, writer.stamp) || (sharesSite(writer, stamp) && !inChain.isInChain(stamp));
     return holds ? undefined : heldElsewhere(need.held);
   }
   // The request was written for the first entry, and its provider knows better than our table what it takes.

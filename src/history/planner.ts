@@ -14,7 +14,7 @@ export class HistoryPlanner<Target> {
   readonly #view: HistoryView<Target>;
   readonly #firstEntry: Route<Target>;
   readonly #first: Writer;
-  /** The first entry wrote it all, which is the healthy case. */
+  /** The first entry wrote every turn, so a call to it needs no edits. */
   readonly #unswitched: boolean;
   #read: readonly Turn[] | undefined;
 
@@ -32,9 +32,9 @@ export class HistoryPlanner<Target> {
     if (this.#unswitched && writer === first) return undefined;
     const isInChain = (stamp: string): boolean =>
       routeList.some((other) => bears(stamp, this.#writerOf(other).stamp));
-    const standing = { route, writer, firstEntry: this.#firstEntry, first, isInChain };
+    const inChain = { route, writer, firstEntry: this.#firstEntry, first, isInChain };
     for (const need of this.#view.needs(route, routeList)) {
-      const reason = unmet(need, standing);
+      const reason = unmet(need, inChain);
       if (reason) return reason;
     }
     return undefined;
@@ -89,7 +89,7 @@ export class HistoryPlanner<Target> {
 
   #plan(turns: readonly Turn[], stamp: string, dialect: Dialect, disownedUpTo: number): HistoryEdits {
     const presumed = this.#first.stamp;
-    // A route that was not skipped holds these turns, though perhaps under an earlier key.
+    // Turns kept at a provider are this route's own, or it would have been skipped. Their stamp may be an earlier key's.
     const holders = new Set(turns.filter(({ held }) => held).map((turn) => turn.stamp ?? presumed));
     const isOwn = ({ held, stamp: written = presumed }: Turn, at: number): boolean =>
       held === true || (at > disownedUpTo && (bears(written, stamp) || holders.has(written)));

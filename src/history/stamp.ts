@@ -57,10 +57,10 @@ export const bears = (written: unknown, stamp: string): boolean =>
   written === stamp ||
   (typeof written === 'string' && written.length > stamp.length && written.includes(stamp));
 
-/** An id may be all that its user keeps of a turn, so it carries the stamp. An outer chain's comes last. */
+/** Callers may save only a response's id, so the stamp is added to it. With nested chains, the outer one's is last. */
 export const stampedId = (id: string, stamp: string): string => `${id}${ID_SEPARATOR}${stamp}`;
 
-/** The first entry's ids stay bare, unless it is itself a chain whose stamp would pass for ours. */
+/** The first entry's ids get no stamp, unless an inner chain has added one that would be mistaken for ours. */
 export const responseIdFor = (id: string, { stamp, isFirstEntry }: AttemptHistory): string =>
   isFirstEntry && !isStampedId(id) ? id : stampedId(id, stamp);
 

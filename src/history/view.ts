@@ -11,7 +11,7 @@ export interface Turn {
   /** One of the signatures, item ids or encrypted values in the turn, if it has any. */
   readonly seal?: string | undefined;
   readonly hasReasoning?: boolean;
-  /** It stands for content that only its writer has, so fitting it would lose that. It is also a `Need`. */
+  /** The turn refers to content kept at its writer's provider, so it must not be rewritten. It is also a `Need`. */
   readonly held?: boolean;
 }
 
@@ -54,7 +54,7 @@ export interface HistoryEdits {
   readonly pauseThinking: boolean;
 }
 
-/** How one attempt stands to the history. */
+/** What one attempt must change in the history, and how its own answer is marked. */
 export interface AttemptHistory {
   /** What the attempt's own turn is stamped with. */
   readonly stamp: string;
