@@ -21,9 +21,8 @@ export {
   type Credentials,
   findCredentials,
   isCredential,
-  withoutCredentials,
 } from './routing/credentials.ts';
-export { isCredentialHeader, isShareable } from './routing/headers.ts';
+export { isShareable } from './routing/headers.ts';
 export { assertHoldable } from './stream/hold-back.ts';
 export { StreamWalk } from './stream/stream-walk.ts';
 export { attachAttempts, attachServed } from './walk/attempts-of.ts';

@@ -3,7 +3,7 @@ import { printTable, rounded } from '../support/table.ts';
 import { SHAPES } from './shapes.ts';
 
 /** These hosts also serve embeddings and the other kinds of model. */
-const HAS_OTHER_KINDS = ['ai-sdk', 'openai'];
+const HAS_OTHER_KINDS = ['ai-sdk', 'langchain', 'openai'];
 
 export async function overhead({ hosts }) {
   for (const host of hosts) {

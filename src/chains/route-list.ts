@@ -1,8 +1,9 @@
 import { resolveWildcards, routeLabel } from '../config/entries.ts';
 import { CHAIN_PROVIDER, type Entry } from '../config/types.ts';
+import { digest } from '../digest.ts';
 import { FallchainError } from '../errors.ts';
 import type { Candidate } from '../events.ts';
-import { asTwin, type Route } from './route.ts';
+import type { Route } from './route.ts';
 
 /** A list of entries, bound: the routes in order, and the entries that can never be tried. */
 export interface RouteList<Target> {
@@ -23,16 +24,20 @@ export function buildRouteList<Target>(
 ): RouteList<Target> {
   const routes: Route<Target>[] = [];
   const excluded: Candidate[] = [];
-  const twins = new Map<string, number>();
+  const counts = new Map<string, number>();
+  const positionOf = (key: string): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) as number;
   for (const entry of resolveWildcards(entries)) {
     const route = undispatchable(entry) ?? bind(entry);
     if (typeof route === 'string') {
       excluded.push({ route: routeLabel(entry), skipped: route });
       continue;
     }
-    const position = (twins.get(route.id) ?? 0) + 1;
-    twins.set(route.id, position);
-    routes.push(position === 1 ? route : asTwin(route, position));
+    // Routes whose keys cannot be read may be on different accounts, however alike they look.
+    const twin = positionOf(route.id);
+    const account = route.instanceId === undefined ? 1 : positionOf(route.origin);
+    const id = twin === 1 ? route.id : `${route.id}~${twin}`;
+    const origin = account === 1 ? route.origin : digest(route.origin, `${account}`);
+    routes.push(twin === 1 && account === 1 ? route : { ...route, id, origin });
   }
   return { routes, excluded };
 }

@@ -83,9 +83,3 @@ export function createRoute<Target>(entry: Entry, target: Target, facts: ModelFa
     maxOutputTokens: entry.maxOutputTokens ?? facts.maxOutputTokens,
   };
 }
-
-/** The second or later of routes that look the same. If their keys cannot be read, they may be other accounts. */
-export function asTwin<Target>(route: Route<Target>, position: number): Route<Target> {
-  const origin = route.instanceId === undefined ? route.origin : digest(route.origin, `${position}`);
-  return { ...route, id: `${route.id}~${position}`, origin };
-}

@@ -36,10 +36,6 @@ export function findCredentials(
   return { names, fingerprint: digest(...names.map((name) => String(headers[name]))), provider };
 }
 
-export function withoutCredentials<Value>(headers: Readonly<Record<string, Value>>): Record<string, Value> {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !isCredential(name)));
-}
-
 /** Returns the test for the routes that may be sent a call's credentials. */
 export function credentialOwner<Target>(
   chain: Chain<Target>,

@@ -12,14 +12,6 @@ export const isShareable = (name: string, sharedHeaders: readonly string[]): boo
   return HARMLESS.test(lower) || sharedHeaders.includes(lower);
 };
 
-const SECRET_WORD =
-  /(?:^|[-_])(?:auth|authorization|bearer|cookie|credentials?|jwt|password|secret|token|(?:[a-z]*api|access|auth|goog|subscription|virtual)[-_]?key|openai-(?:organization|project)|user-project)(?:$|[-_])/i;
-/** Each gateway names its key after itself, so it is the harmless ones that are listed. */
-const ANY_KEY = /(?<!idempoten(?:cy|t)|cache|partition|routing|affinity|shard|dedupe?)[-_]key$/i;
-
-/** Whether a field's name suggests a secret. It is for bodies, where unknown fields cannot simply be dropped. */
-export const isCredentialHeader = (name: string): boolean => SECRET_WORD.test(name) || ANY_KEY.test(name);
-
 /** Those of a call's headers or query parameters that an attempt may send. Withheld names are reported once. */
 export function permittedFields<Target, Value>(
   fields: Readonly<Record<string, Value>>,

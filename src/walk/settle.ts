@@ -129,7 +129,10 @@ export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Tar
   const now = call.clock.now();
   const waitedMs = attempt.timer.silentMsAt(now);
   const { lease, route, hasOutput } = attempt;
-  if (!hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
+  if (hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS && call.policy.recovery === 'adaptive') {
+    // People also stop during an honest pause, so it takes as many of these to bench as of breaks that were resumed.
+    report(call, attempt, TIMED_OUT, { probeCost: 'a resume' });
+  } else if (!hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
     if (lease.followsTimeOut) lease.state.benchProgress(now).callersLimitMs = waitedMs;
     const { hedgeAfterMs = call.policy.hedgeAfterMs, firstOutputTimeoutMs } = route.entry;
     const isDeadline =

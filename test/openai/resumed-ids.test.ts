@@ -25,7 +25,7 @@ async function resumed({
   vi.stubGlobal('fetch', async (url, init) => {
     if (init.method === 'DELETE') {
       deleted.push([String(url), init.headers.get('authorization')]);
-      return new Response('Down.', { status: 503 });
+      return Response.json({ deleted: true });
     }
     const response = await mock.fetch(url, init);
     const stored = `"object":"response","store":${JSON.parse(init.body).store ?? true}`;
@@ -78,21 +78,16 @@ describe("a resumed response's id", () => {
   });
 
   it('retrieves the whole answer, until it is deleted', async () => {
-    const { client, final, follow } = await resumed();
+    const { client, final, follow, deleted } = await resumed();
+    expect(deleted).toEqual([]);
     expect(await client.responses.retrieve(final.id)).toMatchObject({ id: final.id, output_text: WHOLE });
     await client.responses.delete(final.id);
+    expect(deleted.map(([url]) => url)).toEqual([`https://a.test/v1/responses/${final.id}`]);
     await expect(follow()).rejects.toThrow('Send its output');
   });
 
   const tenant = (key) =>
     callOptions({ credentialProvider: 'a', headers: { Authorization: `Bearer ${key}` } });
-
-  it("no longer leads another process to the primary's half", async () => {
-    const { final, deleted } = await resumed({ options: tenant('one') });
-    await vi.waitFor(() =>
-      expect(deleted).toEqual([[`https://a.test/v1/responses/${final.id}`, 'Bearer one']]),
-    );
-  });
 
   it("shows nothing to another tenant's key", async () => {
     const { follow } = await resumed({ options: tenant('one') });
@@ -100,7 +95,7 @@ describe("a resumed response's id", () => {
     expect((await follow()).input).toEqual(TURNS);
   });
 
-  it('keeps and deletes nothing under store: false', async () => {
+  it('keeps nothing under store: false', async () => {
     const { follow, deleted } = await resumed({ body: { store: false } });
     expect([(await follow()).input, deleted]).toEqual(['And Bergen?', []]);
   });

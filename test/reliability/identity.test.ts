@@ -69,3 +69,16 @@ test('a header goes to another origin only if it is harmless or shared, and the 
   expect([sentTo('primary'), sentTo('backup')]).toEqual([Object.keys(headers), ['traceparent', 'x-team']]);
   expect(lines).toEqual([expect.stringContaining('authentication, x-portkey-config')]);
 });
+
+test('members whose keys cannot be read get stamps of their own, the same ones after a restart', async () => {
+  const stamps = async () => {
+    const { chat } = rig({ one: [answer(), overloaded()] });
+    const middleware = fallbackMiddleware([opaque(chat('two'))], { logger: {} });
+    const model = wrapLanguageModel({ model: opaque(chat('one')), middleware });
+    return [await ask(model), await ask(model)].map(
+      ({ content }) => content[0].providerMetadata.fallchain.stamp,
+    );
+  };
+  const first = await stamps();
+  expect([new Set(first).size, await stamps()]).toEqual([2, first]);
+});

@@ -15,7 +15,6 @@ import {
   type WireEvent,
   type WireResponse,
 } from './events.ts';
-import { deleteBrokenCopy } from './resumed.ts';
 import type { Beginning, ResponseTranscript, Slot } from './transcript.ts';
 import { EventWriter } from './writer.ts';
 
@@ -47,7 +46,7 @@ class Splice {
   constructor(broken: Attempt, next: Attempt) {
     this.#seen = takeOver<ResponseTranscript>(broken, next);
     const { props, onResumed } = broken.state as StreamState;
-    this.#seen.began ??= { client: broken.route.target, props, onResumed };
+    this.#seen.began ??= { props, onResumed };
     this.#began = this.#seen.began;
     this.#writer = new EventWriter(this.#seen);
     this.#earlierUsage = this.#seen.usage;
@@ -133,7 +132,6 @@ class Splice {
         .map((item) => (item.type === 'message' ? textOf(item.content) : ''))
         .join('');
     this.#began.onResumed?.(response as never);
-    if (start) deleteBrokenCopy(this.#began.client, this.#began.props.options, start);
     this.#writer.write({ ...event, response });
   }
 }

@@ -1,17 +1,14 @@
-import type { OpenAI } from 'openai';
 import { type Fallbacks, FallchainError } from '../../../src/index.ts';
-import { bareId, MIXED } from '../../../src/internal.ts';
+import { MIXED } from '../../../src/internal.ts';
 import type { Routed } from '../api-promise.ts';
 import type { Call } from '../call-options.ts';
 import { plainItem } from '../history/response-items.ts';
 import { turnsIn } from '../history/view.ts';
-import type { Body, FinalOptions, ResponseProps } from '../types.ts';
+import type { Body, ResponseProps } from '../types.ts';
 import type { WireResponse } from './events.ts';
 import { type Exchange, ResumedStore, resumedStores } from './resumed-store.ts';
 
 // What the id of a resumed response does in later calls.
-
-const DELETE_TIMEOUT_MS = 5_000;
 
 /** As at a provider, a response that was made with a tenant's key is not found with another. */
 const keyOf = ({ credentials }: Call, id: unknown): string => `${credentials?.fingerprint} ${id}`;
@@ -21,20 +18,6 @@ export function keepResumed(fallbacks: Fallbacks, call: Call, body: Body, respon
   const store = resumedStores.get(fallbacks) ?? new ResumedStore();
   resumedStores.set(fallbacks, store);
   store.set(keyOf(call, response.id), { input: turnsIn(body.input), response });
-}
-
-/**
- * The provider's copy is not the answer that the caller has. Once it is gone, another process that uses the id gets
- * an error in place of a wrong history.
- */
-export function deleteBrokenCopy(client: OpenAI, sent: FinalOptions, { id, store }: WireResponse): void {
-  if (!id || (store ?? (sent.body as Body).store) !== true) return;
-  const { headers, query, fetchOptions } = sent;
-  const options = { headers, query, fetchOptions, timeout: DELETE_TIMEOUT_MS, maxRetries: 0 };
-  // The answer is whole by now, so a failure here must not reach the caller.
-  Promise.resolve()
-    .then(() => client.responses.delete(bareId(id), options))
-    .catch(() => {});
 }
 
 function exchangeOf(fallbacks: Fallbacks, call: Call, id: unknown): Exchange | undefined {
@@ -63,15 +46,13 @@ export function withResumedTurns(fallbacks: Fallbacks, call: Call): Call {
   return { ...call, options: { ...call.options, body: { ...body, input, previous_response_id: undefined } } };
 }
 
-/** Answers `responses.retrieve` and `responses.delete` for a resumed response. */
+/** Answers `responses.retrieve` for a resumed response. A `delete` forgets it, and goes on to its provider. */
 export function answerFromStore(fallbacks: Fallbacks, call: Call): Routed | undefined {
   const { options } = call;
   const id = /^\/responses\/([^/?]+)(?:\?|$)/.exec(options.path)?.[1];
-  const exchange = options.stream ? undefined : exchangeOf(fallbacks, call, id);
-  if (!exchange) return undefined;
-  const deletes = options.method === 'delete';
-  if (deletes) resumedStores.get(fallbacks)?.delete(keyOf(call, id));
-  const data = deletes ? { id, object: 'response', deleted: true, output: [] } : exchange.response;
+  if (options.method === 'delete') resumedStores.get(fallbacks)?.delete(keyOf(call, id));
+  const data = options.method === 'get' && !options.stream && exchangeOf(fallbacks, call, id)?.response;
+  if (!data) return undefined;
   const props = { options, response: Response.json(data) } as ResponseProps;
   return { reply: { data, props }, raw: () => props.response };
 }

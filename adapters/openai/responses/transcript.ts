@@ -1,4 +1,3 @@
-import type { OpenAI } from 'openai';
 import type { Part } from '../history/parts.ts';
 import type { StreamState, Transcript } from '../types.ts';
 import {
@@ -30,9 +29,7 @@ export interface Slot {
 }
 
 /** The request that began a resumed response. */
-export interface Beginning extends Pick<StreamState, 'props' | 'onResumed'> {
-  readonly client: OpenAI;
-}
+export interface Beginning extends Pick<StreamState, 'props' | 'onResumed'> {}
 
 const PART_ADDED = /_part\.added$/;
 const PART_DONE = /_part\.done$/;

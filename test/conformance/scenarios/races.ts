@@ -139,6 +139,14 @@ export const races: Group = {
       }),
   ),
 
+  'a route that stalls after output until caller after caller gives up is benched': streamed(
+    async (start) => {
+      const rig = await start({ A: stall('text') });
+      await rig.traffic(8, 5000, () => ({ signal: deadline(4000) }));
+      expect(rig.status()).toMatchObject([{ route: 'a/A', code: 'TIMEOUT' }]);
+    },
+  ),
+
   'short deadlines say nothing': both(async (start) => {
     const rig = await start({ A: stall() });
     await rig.traffic(6, 3000, () => ({ signal: deadline(2000) }));
