@@ -59,7 +59,7 @@ test('one tenant, however often it gives up, takes no route from the others', as
   expect(await rig.call({ ...RACED, scope: 'patient' })).toBe('A');
 });
 
-test.each([
+test.runIf(process.env.FALLCHAIN_FULL).each([
   ['timer', { cooldownMs: 300_000 }, 50_000],
   ['half-open', { recovery: 'half-open', cooldownMs: 120_000 }, 50_000],
   ['adaptive', {}, 200_000],
