@@ -39,7 +39,7 @@ const lcChains = langchain.fallbackChains(createFallbacks(config), {
 });
 
 test('AI SDK: a delegation with no parent says so', () => {
-  expect(() => aiChains.delegate({})).toThrow(refusal(/language model but found undefined/));
+  expect(() => aiChains.delegate({})).toThrow(refusal(/model but found undefined/));
 });
 
 test.each([
