@@ -64,14 +64,14 @@ test('a wide union that refers to itself is searched in linear time', () => {
   expect(jsonDefect(text, { anyOf: Array.from({ length: 50 }, () => ({ ...choice })) })).toContain('"child"');
 });
 
-test('any object is found among prose, and is cut off at every point before its end', () => {
+test('any object is found among prose, and is cut off at every point before its end', async () => {
   const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), fc.nat(), (value, at) => {
     const text = JSON.stringify(value);
     expect(jsonValuesIn(`Here it is: ${text} Done.`)).toContainEqual(JSON.parse(text));
     expect(isCutOff(text)).toBe(false);
     expect(isCutOff(text.slice(0, 1 + (at % (text.length - 1))))).toBe(true);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
   expect(isCutOff('')).toBe(false);
 });
 

@@ -33,9 +33,9 @@ const value = fc.oneof(
   fc.anything({ key, values: [text, fc.double()], withBigInt: true, withMap: true }),
 );
 
-test('any input gives a known code and sane figures', () => {
+test('any input gives a known code and sane figures', async () => {
   const headers = fc.dictionary(fc.constantFrom('retry-after', 'x-ratelimit-reset', 'date'), text);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 0, max: 700 }), headers, value, (status, headers, body) => {
       for (const { code, retryAfterMs = 0, hint } of [
         diagnose({ status, headers, body }),

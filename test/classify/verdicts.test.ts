@@ -61,9 +61,9 @@ const ECHOES = [
   '{"error":{"code":429,"message":"slow down","headers":{"retry-after":"3540"}}}',
 ];
 
-test('echoed text gives no certain verdict and no long wait', () => {
+test('echoed text gives no certain verdict and no long wait', async () => {
   const echo = fc.subarray(ECHOES, { minLength: 1 }).map((parts) => parts.join(' '));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(200, 400, 403, 404, 422, 500), echo, (status, text) => {
       const { certain, retryAfterMs = 0 } = reply(status, `Cannot read this value: ${text}`);
       expect(certain).toBeUndefined();

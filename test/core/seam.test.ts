@@ -97,7 +97,7 @@ test('the quotation is short, whole characters, free of tags, and the end of the
   }
 });
 
-test('in any text, cut anywhere and sent in any pieces, obeying or restarting gives the whole text or nothing', () => {
+test('in any text, cut anywhere and sent in any pieces, obeying or restarting gives the whole text or nothing', async () => {
   const unit = fc.constantFrom('a', 'b', ' ', '\n', '"', '`', '😀', '字', '<resume>', '</resume>', 'ab ab ');
   const texts = fc.array(unit, { minLength: 1, maxLength: 90, size: 'max' }).map((units) => units.join(''));
   const property = fc.property(texts, fc.nat(), fc.integer({ min: 1, max: 9 }), (text, at, pieceLength) => {
@@ -106,5 +106,5 @@ test('in any text, cut anywhere and sent in any pieces, obeying or restarting gi
     const replies = continuationOf(delivered) ? [quoteOf(delivered) + rest, text] : [text];
     for (const reply of replies) expect([text, undefined]).toContain(joined(delivered, reply, pieceLength));
   });
-  fc.assert(property, { seed: 7, numRuns: 3000 });
+  await fc.assert(property, { seed: 7, numRuns: 3000 });
 });

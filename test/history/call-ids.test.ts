@@ -24,7 +24,7 @@ const fitted = (turns, callId, isOwn = () => false) =>
   );
 
 const check = (predicate) =>
-  fc.assert(fc.property(answers, fc.constantFrom(...FORMATS), predicate), { seed: 6, numRuns: 300 });
+  await fc.assert(fc.property(answers, fc.constantFrom(...FORMATS), predicate), { seed: 6, numRuns: 300 });
 
 test('every foreign call gets a distinct id of the right format, and its result gets the same', () => {
   check((calls, format) => {
