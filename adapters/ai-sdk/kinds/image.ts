@@ -1,4 +1,5 @@
-import { wrapImageModel } from 'ai';
+import * as ai from 'ai';
+import { FallchainError } from '../../../src/index.ts';
 import type { Chain } from '../../../src/internal.ts';
 import type { Member, Models } from '../types.ts';
 import { callChain, type KindOfCall } from './request.ts';
@@ -45,6 +46,9 @@ async function generateInBatches(model: ImageModel, options: Options): Promise<R
 
 /** The SDK sizes its batches for `first`, so only the other members' are split again. */
 export function imageModelOf(chain: Chain<Member<ImageModel>>, first: ImageModel): ImageModel {
+  // A named import would keep the whole entry from loading on an older SDK.
+  if (!ai.wrapImageModel)
+    throw new FallchainError('INVALID_CONFIG', 'A chain of image models needs ai 6.0.12 or later.');
   const how: KindOfCall<ImageModel, Options, Result> = {
     kind: 'image',
     call: (model, options) =>
@@ -68,5 +72,5 @@ export function imageModelOf(chain: Chain<Member<ImageModel>>, first: ImageModel
     specificationVersion: first.specificationVersion,
     wrapGenerate: ({ params }: { params: Options }) => callChain(how, chain, params),
   };
-  return wrapImageModel({ model: first, middleware });
+  return ai.wrapImageModel({ model: first, middleware });
 }
