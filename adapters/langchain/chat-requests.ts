@@ -16,7 +16,15 @@ import { stateOf } from './state.ts';
 import { nameRun, type OpenRun } from './tracing.ts';
 import type { Call, Member } from './types.ts';
 import { learnFinish } from './unlisted.ts';
-import { answerIn, answerInEvents, defectIn, forAccept, textIn, type WholeAnswer } from './whole-answers.ts';
+import {
+  answerIn,
+  answerInEvents,
+  defectIn,
+  forAccept,
+  textIn,
+  unwrapJson,
+  type WholeAnswer,
+} from './whole-answers.ts';
 
 /** Built with `streaming: true`, so it streams even when it is invoked. */
 export const alwaysStreams = ({ model }: Member): boolean =>
@@ -76,6 +84,8 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
   observe({ generations }: ChatResult, attempt: Attempt): void {
     const { signs, route } = attempt;
     for (const generation of generations) noteGeneration(generation, attempt, false);
+    if (stateOf(attempt).hasSchemaInPrompt && signs.finish !== 'limit' && signs.finish !== 'filtered')
+      generations.forEach(unwrapJson);
     if (alwaysStreams(route.target)) {
       const isDue = route.target.sendsFinish || learnFinish(route.target, signs.unresumable, signs.finish);
       if (!signs.finish && (route.entry.requireFinish ?? isDue)) throw cutShort(route.name);
@@ -95,7 +105,7 @@ export class GenerateRequest extends ChatRequest<ChatResult> implements CallRequ
   }
 
   override findDefect(result: ChatResult, attempt: Attempt): string | undefined {
-    // Plain text has no defect, and only other output marks an attempt as unresumable.
+    // Only JSON and tool calls can have a defect, and a tool call sets `unresumable`.
     return attempt.signs.unresumable || stateOf(attempt).format
       ? super.findDefect(result, attempt)
       : undefined;
@@ -136,7 +146,7 @@ export class ChunksRequest
       this.#closing.add(chunk);
       return;
     }
-    // Joining repeats any text in the metadata, so an integration puts that only on its first or last chunks.
+    // Integrations put metadata only on their first and last chunks, since joining would repeat it.
     if (isOpening || signs.finish) shown.noteMetadata(chunk);
     shown.note(chunk.message);
     shown.usage = state.usage;

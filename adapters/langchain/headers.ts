@@ -38,17 +38,17 @@ export function permittedIn<Given extends Fields>(options: Given, attempt: Attem
   return kept as Given;
 }
 
-/** A function's schema may well describe a password. */
+/** The caller's own functions are not searched, since a parameter named `password` is no secret. */
 const isProvidersTool = (tool: Fields | null): boolean =>
   tool?.type ? tool.type !== 'function' : !(tool?.name ?? tool?.toolSpec ?? tool?.functionDeclarations);
 
 /** MCP servers, and other tools that the provider runs, carry their credentials in the body. */
 export function hasBodyCredentials({ tools, mcp_servers: servers, body, options }: Fields): boolean {
+  // OpenAI's client sends this in place of the whole body, so it may hold anything.
+  if (body ?? asRecord(options).body) return true;
+  if (!tools && !servers) return false;
   const hosted = [tools ?? [], servers ?? []].flat() as (Fields | null)[];
-  // OpenAI's client sends this in place of the whole body.
-  return (
-    Boolean(body ?? asRecord(options).body) || needsBodyCredentials({ tools: hosted.filter(isProvidersTool) })
-  );
+  return needsBodyCredentials({ tools: hosted.filter(isProvidersTool) });
 }
 
 /** Some integrations take a key as a call option, and a model from `initChatModel` as a configurable field. */

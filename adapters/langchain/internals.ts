@@ -65,7 +65,7 @@ function listeningClient(resource: Private, listenerFor: ListenerFor): Private {
   });
 }
 
-/** A client is built on first use, and must outlive the attempt. */
+/** Writes go to the sender itself, since it builds a client on first use and keeps it for later calls. */
 function listeningClients(sender: Private, fields: readonly string[], listenerFor: ListenerFor): object {
   const view = listeningClient(sender, listenerFor);
   const accessors = fields.map((field) => [
@@ -304,7 +304,7 @@ export const listenedTo = (model: BaseChatModel, listener: ReplyListener): BaseC
     ? overlaySenders(model, (sender) => (integrationOf(model) as Integration).listen(sender, listener))
     : model;
 
-/** On the attempt's own signal, since a `WeakMap` would slow each garbage collection. */
+/** An attempt's listener is kept on its signal, since a `WeakMap` would slow each garbage collection. */
 const LISTENER = Symbol('fallchain.listener');
 type Signal = AbortSignal & { [LISTENER]?: ReplyListener };
 

@@ -22,8 +22,8 @@ const reasonIn = (fields: Fields | undefined): unknown =>
     fields.done_reason ??
     (fields.messageStop as Fields | undefined)?.stopReason);
 
-/** The provider's own reason says most, unless LangChain has read a filter or a limit out of other fields. */
-function telling(raw: unknown, normalized: unknown): unknown {
+/** Prefers the provider's own reason, unless LangChain has read a filter or a limit out of other fields. */
+function moreSpecific(raw: unknown, normalized: unknown): unknown {
   if (!raw || !normalized) return raw || normalized;
   return readFinishReason(raw) === 'stop' || readFinishReason(normalized) === 'filtered' ? normalized : raw;
 }
@@ -32,7 +32,7 @@ export const finishReasonIn = ({
   message: { response_metadata, additional_kwargs },
   generationInfo,
 }: Generation): unknown =>
-  telling(
+  moreSpecific(
     reasonIn(generationInfo) ?? reasonIn(response_metadata) ?? additional_kwargs?.stop_reason,
     generationInfo?.normalized_finish_reason ?? (response_metadata as Fields)?.normalized_finish_reason,
   );
@@ -100,7 +100,7 @@ function noteUsage(usage: Partial<UsageMetadata>, adds: boolean, attempt: Attemp
   attempt.signs.reasoningTokens = usage.output_token_details?.reasoning ?? attempt.signs.reasoningTokens;
 }
 
-/** `adds` is for chunks, whose usage LangChain adds up. Each of several whole completions repeats the call's. */
+/** `adds` is true for chunks, whose usage is summed. A whole completion carries the call's total. */
 export function noteGeneration(
   generation: Generation,
   attempt: AttemptContext<unknown>,
@@ -136,5 +136,5 @@ export function noteEvent(event: ChatModelStreamEvent, attempt: AttemptContext<u
   if (event.event === 'content-block-start') noteBlock(event.content, attempt);
   if ('usage' in event && event.usage) noteUsage(event.usage, false, attempt);
   if (event.event === 'message-finish')
-    noteFinish(telling(event.finishReason, event.normalizedFinishReason ?? event.reason), attempt);
+    noteFinish(moreSpecific(event.finishReason, event.normalizedFinishReason ?? event.reason), attempt);
 }

@@ -40,11 +40,11 @@ export interface Prepared<Input> {
   readonly options: Options;
 }
 
-export type ModelView = (model: BaseChatModel) => BaseChatModel;
+type ModelView = (model: BaseChatModel) => BaseChatModel;
 
 const isRunning = (attempt: Attempt): boolean => !stateOf(attempt).failed && !attempt.signal?.aborted;
 
-/** What chat models and other runnables, plain and streamed, tell the walk alike. */
+/** The part of a walk's request that is the same for chat models and other runnables, plain and streamed. */
 export abstract class MemberRequest<Input> {
   readonly signal: AbortSignal | undefined;
   readonly scope: string | undefined;
@@ -73,7 +73,7 @@ export abstract class MemberRequest<Input> {
     this.#format = jsonFormatIn(options);
   }
 
-  /** A message also holds a copy of its content, and an id that differs each time that a request is made. */
+  /** Only the content, since a message's id would make equal requests look different. */
   get prompt(): unknown {
     const { messages, input } = this.given;
     return messages.length > 0 ? messages.map(({ content }) => content) : input;
@@ -118,10 +118,16 @@ export abstract class MemberRequest<Input> {
     const diagnosis = diagnoseError(error);
     if (diagnosis.code !== 'UNKNOWN' || !this.given.isModel) return diagnosis;
     // The reply ended, so a parser refused it. If it was cut by the output limit, the caller must raise that.
-    if (finish === 'limit') return { code: 'INVALID_REQUEST', switches: false };
+    if (finish === 'limit')
+      return { code: 'INVALID_REQUEST', switches: this.setting('triggerCodes') ? undefined : false };
     if (finish) return { code: 'INVALID_OUTPUT' };
     // Anthropic's client lets the JSON parser's own error escape from a malformed reply.
     return error instanceof SyntaxError ? { code: 'TRANSPORT' } : diagnosis;
+  }
+
+  protected setting<Key extends keyof CallPolicy>(key: Key): CallPolicy[Key] {
+    const { chain } = this.given;
+    return this.policy?.[key] ?? chain.spec().policy?.[key] ?? chain.fallbacks.config.policy[key];
   }
 
   /** Whether `observe` is given the model's own generations, with their finish reasons. */
@@ -161,8 +167,10 @@ export abstract class MemberRequest<Input> {
     let edits = member.model && attempt.fitting?.edits;
     let messages = edits && this.history.fitted(edits, member);
     const { format } = state;
-    if (format && (adjustments?.jsonMode || (format.isAgents && lacksFirstModelsSchemas(chain, route))))
+    if (format && (adjustments?.jsonMode || (format.isAgents && lacksFirstModelsSchemas(chain, route)))) {
+      state.hasSchemaInPrompt = true;
       messages = withSchemaInPrompt(messages ?? this.history.messages, format);
+    }
     if (continuation) {
       const { dialect } = writerOf(this.history.clientOf(route), route);
       edits ||= { dialect, foreign: [], dropCacheMarkers: false, pauseThinking: false };
@@ -207,6 +215,7 @@ export abstract class MemberRequest<Input> {
       reader: undefined,
       gate: member.direct ? undefined : new Gate(),
       format: this.#formatFor(attempt.route),
+      hasSchemaInPrompt: false,
       usage: undefined,
       shown: undefined,
       failed: false,
@@ -219,7 +228,13 @@ export abstract class MemberRequest<Input> {
 
   #formatFor(route: Route<Member>): JsonFormat | undefined {
     const own = route.entry.options;
-    return (own && jsonFormatIn(own)) ?? this.#format ?? this.#member(route).format;
+    const { bound } = this.given.variant;
+    return (
+      (own && jsonFormatIn(own)) ??
+      this.#format ??
+      this.#member(route).format ??
+      (bound && jsonFormatIn(bound))
+    );
   }
 
   /** Whether the test holds for what any route of the chain would be sent. */

@@ -13,9 +13,9 @@ import { textIn, textOfBlock } from './whole-answers.ts';
 
 type Fields = Record<string, unknown>;
 
-/** Joining chunks takes the last of these, where it would join any other text. */
+/** Joining chunks keeps the last value of these fields. It concatenates any other string. */
 const REPLACED: readonly string[] = ['id', 'model_provider', 'output_version', 'reasoning_content'];
-/** These hold one attempt's whole answer, with the words that it repeated and without those before them. */
+/** These fields repeat one attempt's text, which after a resume is not the whole answer. */
 const WHOLE_ANSWER: readonly string[] = ['output', 'output_text', 'parsed', '__raw_response'];
 const REASONING: readonly string[] = ['reasoning', 'reasoning_content', 'reasoning_details'];
 

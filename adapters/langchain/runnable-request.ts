@@ -32,7 +32,7 @@ export type RunnableCall = Pick<Call<unknown>, 'chain' | 'variant' | 'input' | '
 
 /** A call to members that are not plain chat models, each under a run of its own. */
 abstract class RunnableRequest<Whole> extends MemberRequest<unknown> {
-  /** The failure of a model whose first tokens a reader has seen. Nothing may follow them. */
+  /** Set if a model failed after a reader had seen some of its tokens. No other attempt may be made. */
   cut: { error: unknown } | undefined;
   readonly #watch: TokenWatch | undefined;
 
@@ -97,11 +97,10 @@ abstract class RunnableRequest<Whole> extends MemberRequest<unknown> {
   protected prepareRun(attempt: Attempt): Prepared<unknown> {
     // Under `retries` the walk comes back to the same route.
     if (this.cut) throw this.cut.error;
-    const { chain, isModel } = this.given;
+    const { isModel } = this.given;
     // A parser or a lambda may rightly return nothing, and the walk accepts an empty answer with this finish.
     if (!isModel) attempt.signs.finish = 'limit';
-    const commit = this.policy?.commit ?? chain.spec().policy?.commit ?? chain.fallbacks.config.policy.commit;
-    const holds = this.#watch !== undefined && commit === 'complete';
+    const holds = this.#watch !== undefined && this.setting('commit') === 'complete';
     const call = this.prepare(
       attempt,
       holds ? (model) => holdingTokens(model, attempt.route.name) : undefined,

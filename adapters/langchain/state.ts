@@ -13,6 +13,7 @@ export interface AttemptState {
   gate: Gate | undefined;
   /** The JSON that the attempt asks for. */
   format: JsonFormat | undefined;
+  hasSchemaInPrompt: boolean;
   /** The usage in the member's chunks or events so far. */
   usage: TokenUsage | undefined;
   /** What a stream has shown the caller, for another attempt to carry on from. */

@@ -4,7 +4,7 @@ import { asConfigurable, defaultOptionsOf, viewingBuilt } from './internals.ts';
 import { overlay } from './overlay.ts';
 import type { Options } from './types.ts';
 
-export type Binding = RunnableBinding<unknown, unknown>;
+type Binding = RunnableBinding<unknown, unknown>;
 
 /** By name, since `instanceof` fails across duplicate installs. */
 export const kindOf = (runnable: Runnable): string | undefined =>

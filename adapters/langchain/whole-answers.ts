@@ -1,10 +1,13 @@
 import type { ChatModelStreamEvent } from '@langchain/core/language_models/event';
 import type { AIMessageChunk, BaseMessage } from '@langchain/core/messages';
+import type { ChatGeneration } from '@langchain/core/outputs';
 import { Validator } from '@langchain/core/utils/json_schema';
 import type { Answer } from '../../src/internal.ts';
-import { isCutOff, jsonDefect } from '../json-answer.ts';
+import { isCutOff, jsonDefect, jsonValuesIn } from '../json-answer.ts';
 import { type Block, isReasoning, isText } from './history/blocks.ts';
 import { type JsonFormat, jsonSchemaOf } from './json-format.ts';
+import { copyWith } from './overlay.ts';
+import { hasCallsOrMedia } from './progress.ts';
 
 interface ToolCall {
   id?: string | undefined;
@@ -58,6 +61,21 @@ function parsed(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** A model that has its schema only in the prompt often fences its JSON, which an agent's parser refuses. */
+export function unwrapJson(generation: ChatGeneration): void {
+  const { message } = generation;
+  const given = textIn(message);
+  if (parsed(given) !== undefined || hasCallsOrMedia(message)) return;
+  const texts = new Set(jsonValuesIn(given).map((value) => JSON.stringify(value)));
+  const [text] = texts;
+  if (text === undefined || texts.size > 1) return;
+  const others =
+    typeof message.content === 'string' ? [] : message.content.filter((block) => !textOfBlock(block));
+  const content = others.length > 0 ? [...others, { type: 'text', text }] : text;
+  generation.text = text;
+  generation.message = copyWith(message, { content, lc_kwargs: { ...message.lc_kwargs, content } });
 }
 
 /** Why the caller could not use the answer, if it could not. */

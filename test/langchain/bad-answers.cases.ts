@@ -62,6 +62,23 @@ describe.each(['openai', 'anthropic', 'groq', 'mistral', 'ollama'])(
   },
 );
 
+test.each(['bedrock', 'ollama', 'xaiResponses'])(
+  "an agent's native schema reaches %s in the prompt, and its fenced JSON is unwrapped",
+  async (name) => {
+    mock.script({ 'gpt-4o': overloaded(), [A]: `Here:\n\`\`\`json\n${OSLO}\n\`\`\`` });
+    const model = withFallbacks(gpt('gpt-4o'), [PROVIDERS[name](A)], quiet);
+    const { structuredResponse } = await createAgent({ model, responseFormat: City }).invoke(ask());
+    expect(structuredResponse).toEqual({ city: 'Oslo' });
+    expect(mock.requests(A)[0].rawBody).toMatch(/JSON schema.*city/);
+  },
+);
+
+test('the trigger "all" switches on structured output that reached its limit', async () => {
+  mock.script({ first: answer({ text: '{"ci', truncated: true }), second: OSLO });
+  const model = withFallbacks(gpt('first'), [gpt('second')], { triggerCodes: ['all'], ...quiet });
+  expect(await STRUCTURED['a zod schema'](model)).toEqual({ city: 'Oslo' });
+});
+
 test("providerStrategy's own validator judges the answer", async () => {
   mock.script({ first: '{"city":7}', second: OSLO });
   const model = withFallbacks(claude('first'), [claude('second')], quiet);

@@ -3,7 +3,7 @@ import { awaitAllCallbacks } from '@langchain/core/callbacks/promises';
 import { AIMessage, HumanMessage } from '@langchain/core/messages';
 import { createDeepAgent } from 'deepagents';
 import { withFallbacks } from 'fallchain/langchain';
-import { answer, httpError, overloaded } from 'fallchain/testing';
+import { answer, endEarly, httpError, overloaded } from 'fallchain/testing';
 import {
   anthropicPromptCachingMiddleware,
   bedrockPromptCachingMiddleware,
@@ -18,7 +18,7 @@ import {
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { A, MATRIX, PROVIDERS } from './providers.ts';
-import { ask, claude, gpt, mock, quiet, weather } from './support.ts';
+import { ask, claude, gpt, mock, quiet, read, weather } from './support.ts';
 
 // The same call through a bare model and through a healthy chain, compared in all but our own metadata.
 
@@ -162,6 +162,14 @@ test('structured output', async () => {
 });
 
 describe('deepagents', () => {
+  test.each(['bedrock', 'ollama'])("has Claude's broken answer finished by %s", async (name) => {
+    const text = ['Hello the', 're, all.'];
+    mock.script({ 'claude-haiku-4-5': endEarly(1, { text }), [A]: answer({ text }) });
+    const model = withFallbacks(claude('claude-haiku-4-5'), [PROVIDERS[name](A)], quiet);
+    const stream = createDeepAgent({ model }).stream(ask(), { streamMode: 'messages' });
+    expect(await read(stream, ([chunk]) => chunk.text)).toEqual({ text: text.join('') });
+  });
+
   const call = (model) => createDeepAgent({ model, tools: [weather] }).invoke(history);
 
   test('gives Claude its own prompt and cache markers', async () => {

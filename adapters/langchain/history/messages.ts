@@ -155,7 +155,7 @@ function attachments(message: BaseMessage): BaseMessage | undefined {
   return media.length > 0 ? new HumanMessage({ content }) : undefined;
 }
 
-/** Its kwargs would mark it as the result of a kind of call that only the writer has. */
+/** Drops the kwargs, which may mark the result as one of a call type that only the turn's own provider has. */
 const results = (message: BaseMessage, [id]: readonly string[]): BaseMessage =>
   copyWith(message, { tool_call_id: id, additional_kwargs: {} });
 

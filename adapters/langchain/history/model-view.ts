@@ -11,7 +11,7 @@ import {
 import { hasOpenAiClient, isAdjustable, withParams, withSentMessages } from '../internals.ts';
 import { reasoningOf } from './messages.ts';
 
-// What the edits need that no message or call option can carry.
+// History edits that must be made on the model, since no message or call option can carry them.
 
 interface WireMessage {
   role?: string;

@@ -48,7 +48,7 @@ export function messagesInPrompt(input: BaseLanguageModelInput): readonly BaseMe
 const shapesFor = ({ name }: Dialect, { model }: Member): Shapes<BaseMessage> =>
   name === 'gemini' && model && hasGoogleConnection(model) ? vertexShapes : shapes;
 
-/** The two turns that ask a route to finish an answer. The first is another's, so it is fitted as one. */
+/** The two turns that ask a route to finish an answer. Another route wrote the first, so it is fitted as a foreign turn. */
 export function continuingTurns(
   { text, instruction }: Continuation,
   dialect: Dialect,
