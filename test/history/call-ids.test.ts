@@ -24,10 +24,10 @@ const fitted = (turns, callId, isOwn = () => false) =>
   );
 
 const check = (predicate) =>
-  await fc.assert(fc.property(answers, fc.constantFrom(...FORMATS), predicate), { seed: 6, numRuns: 300 });
+  fc.assert(fc.property(answers, fc.constantFrom(...FORMATS), predicate), { seed: 6, numRuns: 300 });
 
-test('every foreign call gets a distinct id of the right format, and its result gets the same', () => {
-  check((calls, format) => {
+test('every foreign call gets a distinct id of the right format, and its result gets the same', async () => {
+  await check((calls, format) => {
     const turns = turnsOf(calls);
     const ids = fitted(turns, format);
     const of = (role) => ids.filter((_, at) => turns[at].role === role).flat();
@@ -37,15 +37,15 @@ test('every foreign call gets a distinct id of the right format, and its result 
   });
 });
 
-test('later turns never change the ids of earlier ones', () => {
-  check((calls, format) => {
+test('later turns never change the ids of earlier ones', async () => {
+  await check((calls, format) => {
     const earlier = turnsOf(calls.slice(0, -1));
     expect(fitted(turnsOf(calls), format).slice(0, earlier.length)).toEqual(fitted(earlier, format));
   });
 });
 
-test("a route's own ids, and an id that it takes, stay as they are", () => {
-  check((calls, format) => {
+test("a route's own ids, and an id that it takes, stay as they are", async () => {
+  await check((calls, format) => {
     const turns = turnsOf(calls);
     expect(fitted(turns, format, () => true)).toEqual(turns.map(({ callIds }) => callIds));
     if (format.test(calls[0][0])) expect(fitted(turns, format)[0][0]).toBe(calls[0][0]);
