@@ -121,6 +121,11 @@ export function noteGeneration(
     signs.providerToolRan ||= [kwargs?.tool_outputs, info?.tool_outputs].flat().some(showsToolActed);
   }
   if (message.usage_metadata) noteUsage(message.usage_metadata, adds, attempt);
+  // Anthropic's package leaves thinking out of the usage that it normalises.
+  const { usage } = message.response_metadata as {
+    usage?: { output_tokens_details?: { thinking_tokens?: number } };
+  };
+  signs.reasoningTokens ||= usage?.output_tokens_details?.thinking_tokens ?? 0;
   const reason = finishReasonIn(generation);
   if (reason) noteFinish(reason, attempt);
 }

@@ -152,19 +152,21 @@ export class Latency {
     const [longestWait = 0] = waitsMs;
     const longest = this.quantile(1);
     const thinks = this.#reasoning === 'silent';
-    if (!this.hasHistory) {
+    // A route that has been seen to stream at once, and not to think first, needs few samples to be known.
+    const isPrompt = this.#streams && !thinks && this.#gaps.count >= FEW_STREAMS;
+    if (!this.hasHistory && !(isPrompt && this.#firstOutput.count >= FEW_STREAMS)) {
       const least = Math.max(this.#streams ? STREAM_PATIENCE_MS : PLAIN_PATIENCE_MS / 2, 2 * longest);
       return longestWait >= least && (waitsMs[thinks ? 5 : 3] ?? 0) >= least / 2;
     }
     const least = Math.max((this.#streams ? 2 : 5) * SECOND, 2 * this.quantile(0.5));
     if (longestWait < least || waitsMs.length < (this.#streams ? 2 : 3)) return false;
     // Being far past the longest time seen adds evidence, but little where some requests are much harder.
-    const leastTail = thinks ? 1 : this.#streams ? 0.05 : 0.3;
+    const leastTail = thinks ? 1 : isPrompt ? 0.01 : 0.3;
     const { count } = this.#firstOutput;
     // The chance that each wait ranks this high among the samples and the waits before it.
     const chance = waitsMs.reduce((product, waitMs, before) => {
       const rank = (this.#firstOutput.countAbove(waitMs) + before + 1) / (count + before + 1);
-      return product * rank * clamp(longest / waitMs, leastTail, 1);
+      return product * rank * clamp((longest / waitMs) ** 2, leastTail, 1);
     }, 1);
     return chance < UNLIKELY;
   }

@@ -26,7 +26,7 @@ export class Losses<Outcome> {
   toSurface(): Loss<Outcome> {
     const first = this.#first as Loss<Outcome>;
     // A bad answer from the first route is what the bare model would have given.
-    if (first.outcome && first.failure.diagnosis.code === 'INVALID_OUTPUT') return first;
+    if (first.failure.diagnosis.code === 'INVALID_OUTPUT') return first;
     // A transient error is the one that a retry could cure, so a dead backup's 401 must not mask it.
     return this.#firstTransient ?? first;
   }

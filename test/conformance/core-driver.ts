@@ -54,6 +54,7 @@ function observe(piece, { signs }) {
   signs.unresumable ||= Boolean(tool_calls);
   if (reasoning_content) signs.reasoningChunks++;
   if (reason) signs.finish = FINISHES[reason] ?? 'stop';
+  signs.reasoningTokens = piece.usage?.completion_tokens_details?.reasoning_tokens ?? signs.reasoningTokens;
   if (piece.usage)
     signs.usage = { inputTokens: piece.usage.prompt_tokens, outputTokens: piece.usage.completion_tokens };
 }

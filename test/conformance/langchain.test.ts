@@ -37,6 +37,10 @@ conformance([
       skips: {
         'leaving the stream closes the socket and leaves no trace': EAGER,
         'a slow reader slows the provider': EAGER,
+        ...(driver.wire === 'anthropic' && {
+          'a route whose usage shows that it reasons in silence gets minutes':
+            'its events leave thinking out of the usage',
+        }),
       },
     }),
   ),

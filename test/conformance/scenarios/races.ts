@@ -109,6 +109,13 @@ export const races: Group = {
       }),
   ),
 
+  'a route whose usage shows that it reasons in silence gets minutes': streamed(async (start) => {
+    const rig = await start({ A: answer({ usage: { input: 10, output: 900, reasoning: 880 } }) });
+    await rig.together(10);
+    rig.mock.script({ A: answer({ delayMs: 100_000 }) });
+    expectAnswer(await rig.call(), 'A', 'A');
+  }),
+
   'a plain call gets two minutes while the route answers others': {
     modes: ['plain'],
     async run(start) {
