@@ -26,12 +26,15 @@ export const TRACER_NAME = 'langchain_tracer';
  * With LangSmith turned on by the environment, LangChain adds its tracer to each run that has no handler of this
  * name. A member's own run would then be traced, and priced, beside the chain's.
  */
-export const NO_TRACER: BaseCallbackHandler = Object.assign(BaseCallbackHandler.fromMethods({}), {
-  name: TRACER_NAME,
-  awaitHandlers: true,
-  updateFromRunTree(): void {},
-  getRunTreeWithTracingConfig(): void {},
-});
+class NoTracer extends BaseCallbackHandler {
+  name = TRACER_NAME;
+  override awaitHandlers = true;
+  updateFromRunTree(): void {}
+  getRunTreeWithTracingConfig(): void {}
+}
+
+// Not `fromMethods`: that draws a random name, which workerd forbids while a module loads.
+export const NO_TRACER: BaseCallbackHandler = new NoTracer();
 
 export function reportToken(
   run: CallbackManagerForLLMRun,

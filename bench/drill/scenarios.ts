@@ -8,7 +8,6 @@ import {
   streamError,
 } from 'fallchain/testing';
 
-
 const STALL_LIMIT_MS = 10_000;
 const ERROR = { delayMs: 80 };
 const BURST_EVERY_MS = 100_000;

@@ -43,7 +43,7 @@ const MARKS: readonly Mark[] = [
     label:
       /^(?:E(?:CONN(?:REFUSED|RESET|ABORTED)|NOTFOUND|AI_AGAIN|PIPE|PROTO|(?:HOST|NET)(?:UNREACH|DOWN)|ADDRNOTAVAIL)|UND_ERR_(?:SOCKET|CLOSED|DESTROYED|RES_\w+)|ERR_(?:SSL_\w+|TLS_\w+|HTTP2_\w+|STREAM_PREMATURE_CLOSE|SOCKET_\w+|NETWORK)|HPE_\w+|\w*CERT_\w+|UNABLE_TO_(?:VERIFY|GET)_\w+|Connection(?:Refused|Closed)|(?:API)?ConnectionError)$/,
     message:
-      /^(?:Connection error\.|terminated|socket hang up|other side closed|Premature close|Load failed|network error|Network connection lost\.?|Failed to fetch)$|(?:^|: )fetch failed$|^(?:Cannot connect to API|NetworkError when)/,
+      /^(?:Connection error\.|terminated|socket hang up|other side closed|Premature close|Load failed|network error|Network connection lost\.?|Failed to fetch|error reading a body from connection)$|(?:^|: )fetch failed$|^(?:Cannot connect to API|NetworkError when)/,
   },
   {
     code: 'TRANSPORT',

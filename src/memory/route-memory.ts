@@ -21,7 +21,7 @@ export class RouteMemory {
   readonly clock: Clock;
   readonly health: Health;
   /** The probes that are running, some of which have outlived their calls. */
-  readonly probes: Set<{ cancel(): void }> = new Set();
+  readonly probes: Set<{ cancel(): void; closeIfDropped(now: number): boolean }> = new Set();
   /** When a caller was last known to be waiting on any route. */
   busyAt = 0;
   readonly #stats = new QuickLRU<string, RouteStats>({ maxSize: ROUTES_KEPT });

@@ -66,6 +66,8 @@ export class Router<Target> implements PlanInput<Target> {
     if (this.#started > this.#call.policy.maxSwitchesPerStep) return undefined;
     const { healthy, passed } = this.#plan(now);
     if (!passed) return healthy && { plan: this.#lease(healthy, now, undefined, resume), probes: NONE };
+    // The oldest come first, so one that is still running ends the search.
+    for (const probe of this.#call.memory.probes) if (!probe.closeIfDropped(now)) break;
     const probes: AttemptPlan<Target>[] = [];
     for (const candidate of passed) {
       const { route, state, health } = candidate;

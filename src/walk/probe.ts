@@ -117,6 +117,17 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
     settleCancelled(this.#call, attempt);
   }
 
+  /**
+   * workerd drops a request's timers and sockets with its response, so a later call has to close the probe. It may
+   * not abort it, since the signal belongs to the other request.
+   */
+  closeIfDropped(now: number): boolean {
+    if (!this.#attempt.timer.isLate(now)) return false;
+    this.#close(false);
+    this.#attempt.lease.release();
+    return true;
+  }
+
   #answer(): void {
     const attempt = this.#attempt;
     if (attempt.ended) return;
@@ -140,7 +151,7 @@ export class Probe<Target> implements AttemptOwner<Target>, StopListener {
   }
 
   #close(isEvidence: boolean): void {
-    this.#call.memory.probes.delete(this);
+    if (!this.#call.memory.probes.delete(this)) return;
     this.#bench.cutShort = isEvidence ? 0 : this.#bench.cutShort + 1;
     if (this.#longMs !== undefined) this.#bench.hasLongProbe = false;
   }

@@ -41,9 +41,13 @@ export class SilenceTimer {
     this.#timer = this.#clock.setTimer(this.#tick, firstTickMs);
   }
 
+  /** A tick is long overdue: the process is blocked, or the runtime has dropped the timer. */
+  isLate(now: number): boolean {
+    return now - this.#tickedAt > TICK_MS + LATE_MS;
+  }
+
   silentMsAt(now: number): number {
-    const elapsed = now - this.#tickedAt;
-    return this.silentMs + (elapsed > TICK_MS + LATE_MS ? TICK_MS : elapsed);
+    return this.silentMs + (this.isLate(now) ? TICK_MS : now - this.#tickedAt);
   }
 
   /** The first output has come, so silence from here on is a gap. */
@@ -65,7 +69,7 @@ export class SilenceTimer {
   readonly #tick = (): void => {
     const now = this.#clock.now();
     const progress = this.#watched.progress();
-    this.wasBlocked ||= now - this.#tickedAt > TICK_MS + LATE_MS;
+    this.wasBlocked ||= this.isLate(now);
     if (progress === this.#progress && this.isReading) {
       this.silentMs = this.silentMsAt(now);
       this.longestGapMs = progress === 0 ? 0 : Math.max(this.longestGapMs, this.silentMs);
