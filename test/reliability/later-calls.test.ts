@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { streamText, wrapLanguageModel } from 'ai';
 import { createFallbacks } from 'fallchain';
 import { fallbackMiddleware } from 'fallchain/ai-sdk';
-import { httpError } from 'fallchain/testing';
+import { httpError, stall } from 'fallchain/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ask, rig } from './support.ts';
 
@@ -109,4 +109,34 @@ test('a trigger code that could never match gets a warning in an inline chain to
   const lines = [];
   withBackup(chat('primary'), { triggerCodes: ['RATE_LIMT'], logger: { warn: (line) => lines.push(line) } });
   expect(lines).toEqual([expect.stringContaining('did you mean RATE_LIMIT')]);
+});
+
+test("one conversation's malformed cache marker costs no other its markers", async () => {
+  const malformed = refusal('messages.0.content.0.cache_control.scope: Extra inputs are not permitted');
+  const { mock, withBackup } = rig({ primary: ({ rawBody }) => (/scope/.test(rawBody) ? malformed : 'ok') });
+  const model = withBackup(createAnthropic({ baseURL: mock.url, apiKey: 'k', fetch: mock.fetch })('primary'));
+  for (const cacheControl of [{ type: 'ephemeral', scope: 'all' }, { type: 'ephemeral' }]) {
+    const content = [{ type: 'text', text: 'Hello', providerOptions: { anthropic: { cacheControl } } }];
+    expect((await ask(model, { prompt: [{ role: 'user', content }] })).text).toBe('ok');
+  }
+  expect(mock.requests().map(({ rawBody }) => rawBody.includes('cache_control'))).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
+
+test("three calls that run into the SDK's own firstChunkMs save the later ones", async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { chat, withBackup } = rig({ primary: stall('request') });
+  const model = withBackup(chat('primary'));
+  const served = [];
+  for (let call = 0; call < 6; call++) {
+    const { text } = streamText({ model, prompt: 'Hello', timeout: { firstChunkMs: 5000 }, onError() {} });
+    const outcome = Promise.resolve(text).then(Boolean, () => false);
+    await vi.advanceTimersByTimeAsync(10_000);
+    served.push(await outcome);
+  }
+  expect(served).toEqual([false, false, false, true, true, true]);
 });
