@@ -15,9 +15,9 @@ import type { CommonParams, Member, ProviderOptions } from './types.ts';
 
 export function withRouteOptions<Options extends CommonParams>(
   params: Options,
-  { entry }: Route<unknown>,
+  routeOptions: AttemptContext<unknown>['routeOptions'],
 ): Options {
-  const own = entry.options as Partial<Options> | undefined;
+  const own = routeOptions as Partial<Options> | undefined;
   if (!own) return params;
   const providerOptions = { ...params.providerOptions };
   for (const [key, options] of Object.entries<ProviderOptions[string]>(own.providerOptions ?? {})) {
@@ -78,7 +78,7 @@ export class BaseRequest<Callable, Options extends CommonParams> {
       const providerOptions = withoutForeignCredentials(params.providerOptions, attempt.route, this.chain);
       params = { ...params, providerOptions };
     }
-    params = withRouteOptions(params, attempt.route);
+    params = withRouteOptions(params, attempt.routeOptions);
     return attempt.signal === params.abortSignal ? params : { ...params, abortSignal: attempt.signal };
   }
 }

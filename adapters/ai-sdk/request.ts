@@ -35,7 +35,7 @@ export class LanguageRequest extends BaseRequest<Model, Params> {
   }
 
   controls(route: Route<Member>): Controls {
-    return controlsOf(withRouteOptions(this.params, route), route.target);
+    return controlsOf(withRouteOptions(this.params, route.entry.options), route.target);
   }
 
   canAdjust(route: Route<Member>, change: Adjustments): boolean {
@@ -59,7 +59,7 @@ export class LanguageRequest extends BaseRequest<Model, Params> {
     part: { toolName: string; dynamic?: boolean },
     attempt: AttemptContext<Member>,
   ): void {
-    const { tools } = withRouteOptions(this.params, attempt.route);
+    const { tools } = withRouteOptions(this.params, attempt.routeOptions);
     // A dynamic tool is an MCP server's, whatever it is called.
     if (part.dynamic || ranToolMayAct(part.toolName, tools)) attempt.signs.providerToolRan = true;
   }

@@ -10,7 +10,7 @@ const refusesCacheControl = ({ entry }: Route<Member>): boolean =>
 
 /** The call options that one attempt gives its member. */
 export function optionsFor(call: Call<unknown>, attempt: AttemptContext<Member>, member: Member): Options {
-  const { route } = attempt;
+  const { route, routeOptions } = attempt;
   let options = withBareId(call.options);
   let { configurable } = call;
   if (carriedBy(options)) options = permittedIn(options, attempt);
@@ -18,10 +18,10 @@ export function optionsFor(call: Call<unknown>, attempt: AttemptContext<Member>,
     options = withoutSecrets(options);
     if (configurable && asConfigurable(member.model)) configurable = withoutSecrets(configurable);
   }
-  if (route.entry.options) options = mergeOptions(options, route.entry.options);
+  if (routeOptions) options = mergeOptions(options, routeOptions);
   // A direct call goes past the member's bindings, so their options must be passed with it.
   options = member.direct && call.isModel ? mergeOptions(member.bound, options) : { ...options };
-  if (!member.direct) options.configurable = route.entry.options?.configurable ?? configurable;
+  if (!member.direct) options.configurable = routeOptions?.configurable ?? configurable;
   if (options.cache_control && refusesCacheControl(route)) options.cache_control = undefined;
   options.signal = attempt.signal;
   options.maxRetries = 0;

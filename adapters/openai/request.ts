@@ -110,7 +110,7 @@ export class ClientRequest {
     options.stream = asksForStream(this.body);
     options.signal = attempt.signal;
     options.maxRetries = 0;
-    const ownHeaders = route.entry.options?.headers as HeadersLike;
+    const ownHeaders = attempt.routeOptions?.headers as HeadersLike;
     if (ownHeaders) options.headers = { ...headerRecord(options.headers), ...headerRecord(ownHeaders) };
     options.body = given.body instanceof FormData ? formOf(body) : body;
     return send<Data>(route.target, this.history ? options : withUploadModel(options, route.entry.model));

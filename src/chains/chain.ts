@@ -25,6 +25,8 @@ export interface Chain<Target> {
   readonly role?: string | undefined;
   /** The first entry is a model that the caller wrapped, so per-call credentials are that model's. */
   readonly inline?: boolean;
+  /** For a subagent's chain: the outermost one, for which a call's own headers were written. */
+  readonly root?: Chain<Target> | undefined;
   /** For a host that shows a call's events itself. */
   readonly listener?: ((event: CallEvent) => unknown) | undefined;
 }

@@ -116,6 +116,7 @@ export function delegate<Target>(
     binder: childBinder,
     spec: () => spec,
     role: role?.id,
+    root: parent.root ?? parent,
   };
   return { ...decision, chain, role: role?.id, persona: role?.persona };
 }

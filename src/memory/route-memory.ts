@@ -68,17 +68,15 @@ export class RouteMemory {
     return names.filter((name) => known.size < NAMES_KEPT && !known.has(name) && known.add(name));
   }
 
-  /** Forgets one scope, or all. What was learned about the routes themselves goes either way, but for speed. */
+  /** Forgets one scope, or all. A route's speed is kept. `*` is how `status` shows a bench for all tenants. */
   reset(scope: string | undefined): void {
-    const wanted = scope === undefined ? undefined : boundedScope(scope);
+    const wanted = scope === '*' ? ALL_SCOPES : scope && boundedScope(scope);
     this.health.reset(wanted);
     for (const [key, state] of [...this.#states])
       if (wanted === undefined || isOfTenant(state.scope, wanted)) this.#states.delete(key);
     for (const stats of this.#stats.values()) {
-      stats.limits = undefined;
-      stats.lessons = undefined;
-      stats.spentUntil = 0;
-      if (wanted === undefined) stats.allScopes = undefined;
+      if (wanted === undefined || wanted === ALL_SCOPES) stats.allScopes = undefined;
+      if (!wanted) Object.assign(stats, { limits: undefined, spentUntil: 0 });
     }
   }
 }

@@ -15,7 +15,6 @@ export class RouteStats {
   /** Made once a tenant has had to wait, since tenants who each call seldom could never find an outage alone. */
   allScopes: RouteState | undefined;
   limits: LearnedLimits | undefined;
-  lessons: HistoryLessons | undefined;
   /** For the chains that start on this route. */
   hedgeBudget: HedgeBudget | undefined;
   /** In a pool: the calls that the member has taken, divided by its weight. */
@@ -74,8 +73,9 @@ export class RouteState {
    */
   failure: { position: number; afterOutput: boolean; benched: boolean; unconfirmed?: string } | undefined;
   bench: BenchProgress | undefined;
-  /** For a tenant's own key. The operator's are in `stats`. */
+  /** Those that may be this tenant's alone. The model's own are in `stats`. */
   limits: LearnedLimits | undefined;
+  lessons: HistoryLessons | undefined;
   silence: Silence | undefined;
 
   constructor(scope: string, stats: RouteStats) {

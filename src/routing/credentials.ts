@@ -36,6 +36,15 @@ export function findCredentials(
   return { names, fingerprint: digest(...names.map((name) => String(headers[name]))), provider };
 }
 
+/** The routes that a chain's caller wrote its call for. A time slot or a pin may put others in force. */
+export function declaredRoutes<Target>(chain: Chain<Target>): readonly Route<Target>[] {
+  const root = chain.root ?? chain;
+  return root.binder.routeList(root.spec().entries).routes;
+}
+
+const isPlain = ({ entry }: Route<unknown>): boolean =>
+  (entry.baseUrl ?? entry.keyEnv ?? entry.apiKey ?? entry.instance) === undefined;
+
 /** Returns the test for the routes that may be sent a call's credentials. */
 export function credentialOwner<Target>(
   chain: Chain<Target>,
@@ -45,11 +54,14 @@ export function credentialOwner<Target>(
   if (chain.inline) return (route) => route === routes[0];
   const { options, config } = chain.fallbacks;
   const provider = credentials.provider ?? options.credentialProvider;
-  const isTheirs = (entry: Entry): boolean => entry.provider === provider;
+  const isTheirs = ({ entry }: { entry: Entry }): boolean => entry.provider === provider;
+  const declared = declaredRoutes(chain);
+  const wrapped = chain.root?.inline ? routes.find(({ id }) => id === declared[0]?.id) : undefined;
+  if (wrapped) return (route) => route === wrapped;
   // A misspelt provider would match no route, and every tenant's call would spend the operator's key.
   if (
-    !routes.some(({ entry }) => isTheirs(entry)) &&
-    !declaredLists(config).some((list) => list.some(isTheirs))
+    !routes.some(isTheirs) &&
+    !declaredLists(config).some((list) => list.some((entry) => isTheirs({ entry })))
   ) {
     const advice =
       provider === undefined
@@ -57,17 +69,32 @@ export function credentialOwner<Target>(
         : '"credentialProvider" names a provider that no chain uses.';
     throw ambiguous(chain, credentials, advice);
   }
-  const [first, ...others] = routes.filter(({ entry }) => isTheirs(entry));
-  const isPlain = ({ entry }: Route<Target>): boolean =>
-    (entry.baseUrl ?? entry.keyEnv ?? entry.apiKey) === undefined;
-  if (!first || isPlain(first)) return (route) => isTheirs(route.entry) && isPlain(route);
+  const [first, ...others] = declared.filter(isTheirs);
+  if (!first || isPlain(first) || chain.root?.inline) return (route) => isTheirs(route) && isPlain(route);
   // Its first entry has an endpoint or key of its own. If that is its only account, the credentials are for it.
-  if (others.every(({ origin }) => origin === first.origin)) return ({ entry }) => isTheirs(entry);
+  const isSameAccount = ({ origin }: Route<Target>): boolean => origin === first.origin;
+  if (others.every(isSameAccount)) return (route) => isTheirs(route) && isSameAccount(route);
   throw ambiguous(
     chain,
     credentials,
     `It has ${provider} on several endpoints or keys; give one a provider name of its own.`,
   );
+}
+
+/** An entry's request options, without the headers that a call's own credentials replace. */
+export function withoutReplacedKeys<Options>(options: Options, credentials: Credentials): Options {
+  const { headers, options: nested } = Object(options);
+  if (!headers && !nested) return options;
+  const replaced = new Set(credentials.names.map((name) => name.toLowerCase()));
+  const pairs: [string, unknown][] =
+    headers && Symbol.iterator in Object(headers) ? [...headers] : Object.entries(headers ?? {});
+  return {
+    ...options,
+    ...(headers && {
+      headers: Object.fromEntries(pairs.filter(([name]) => !replaced.has(name.toLowerCase()))),
+    }),
+    ...(nested && { options: withoutReplacedKeys(nested, credentials) }),
+  };
 }
 
 function ambiguous(chain: Chain<unknown>, { names }: Credentials, advice: string): FallchainError {

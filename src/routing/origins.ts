@@ -1,7 +1,7 @@
 import type { Chain } from '../chains/chain.ts';
 import type { Route } from '../chains/route.ts';
 import type { WalkRequest } from '../walk/request.ts';
-import { credentialOwner } from './credentials.ts';
+import { credentialOwner, declaredRoutes } from './credentials.ts';
 
 /** Which of a chain's routes a call's own key and headers were written for. */
 export class Origins<Target> {
@@ -23,10 +23,13 @@ export class Origins<Target> {
     const ownsKey = credentials && credentialOwner(chain, routes, credentials);
     this.#routes = routes;
     this.#ownsKey = ownsKey;
+    const declared = chain.root || provider !== undefined ? declaredRoutes(chain) : [firstEntry];
+    const isTheirs = ({ entry }: Route<Target>): boolean => entry.provider === provider;
     this.#owner =
-      chain.inline || provider === undefined
-        ? firstEntry
-        : routes.find(ownsKey ?? (({ entry }) => entry.provider === provider));
+      (chain.root ?? chain).inline || provider === undefined
+        ? declared[0]
+        : (declared.find(isTheirs) ??
+          routes.find((route) => isTheirs(route) && route.entry.baseUrl === undefined));
   }
 
   sendsCredentials(route: Route<Target>): boolean {
@@ -34,7 +37,10 @@ export class Origins<Target> {
   }
 
   sharesOrigin(route: Route<Target>): boolean {
-    return route === this.#owner || (route.site !== undefined && route.site === this.#owner?.site);
+    const owner = this.#owner;
+    if (route === owner || this.sendsCredentials(route)) return true;
+    // A subagent's chain binds its parent's entries anew.
+    return route.site === undefined ? route.id === owner?.id : route.site === owner?.site;
   }
 
   /** A call with a tenant's key runs at once only on routes that use that key. */

@@ -9,6 +9,7 @@ import type { Demand, Latency } from '../memory/latency.ts';
 import type { Lease } from '../memory/lease.ts';
 import { ALL_SCOPES, RouteState } from '../memory/route-state.ts';
 import type { Waiter } from '../memory/silence.ts';
+import { withoutReplacedKeys } from '../routing/credentials.ts';
 import { permittedFields } from '../routing/headers.ts';
 import type { AttemptPlan } from './attempt-plan.ts';
 import type { Call } from './call.ts';
@@ -97,6 +98,12 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
 
   get sharesOrigin(): boolean {
     return this.#call.router.origins.sharesOrigin(this.route);
+  }
+
+  get routeOptions(): Route<Target>['entry']['options'] {
+    const { options } = this.route.entry;
+    const credentials = this.sendsCredentials ? this.#call.request.credentials : undefined;
+    return options && credentials ? withoutReplacedKeys(options, credentials) : options;
   }
 
   get scope(): string {

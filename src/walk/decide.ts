@@ -86,8 +86,7 @@ export function decide<Target>(failure: Failure, situation: Situation<Target>): 
   // The first entry's schema is the caller's own choice, and a backup that takes it is better than JSON mode.
   const keepsSchema = diagnosis.repair === 'responseFormat' && isFirstEntry;
   const repair = repairControl(plan, diagnosis, request) ?? repairHistory(plan, failure, history);
-  if (repair && (repair.isStub || keepsSchema) && switches)
-    return keepsSchema ? { action: 'switch' } : { action: 'switch', lastResort: repair };
+  if (repair && (repair.isStub || keepsSchema) && switches) return { action: 'switch', lastResort: repair };
   if (repair && !keepsSchema) return { action: 'repair', repair };
   const delayMs = retryDelayMs(diagnosis, situation);
   // At least half of a deadline is kept for the other routes.

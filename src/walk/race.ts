@@ -69,7 +69,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
     if (attempt !== running.at(-1) || this.#losses?.final || !isOverdue(call, attempt, now)) return;
     if (running.length > 1 && !running.every((other) => isOut(call, other, now))) return;
     const next = call.mayRacePast(attempt) && call.router.nextHedge(now);
-    if (!next) return;
+    if (!next || (next.health.kind === 'drained' && !isOut(call, attempt, now))) return;
     // Leaving a route that other races have shown to be out, for one that answers, is no gamble.
     const { benchedSince } = attempt.lease;
     const isOutage = benchedSince !== undefined && isTransient(benchedSince);

@@ -1,7 +1,7 @@
 import type { Route } from '../chains/route.ts';
 import type { Control, Diagnosis } from '../classify/types.ts';
 import type { HistoryPlanner } from '../history/planner.ts';
-import type { LearnedLimits } from '../memory/learned-limits.ts';
+import type { RouteState } from '../memory/route-state.ts';
 import type { AttemptPlan, Resume } from './attempt-plan.ts';
 import type { Failure } from './failure.ts';
 import type { Adjustments, Controls, WalkRequest } from './request.ts';
@@ -80,6 +80,8 @@ export function repairControl<Target>(
     (sent.maxTokens ?? Infinity) / 2,
   );
   const isStub = (change.maxTokens ?? Infinity) < stubTokens;
+  // A tiny cap would leave later, larger requests a stub without their ever trying another route.
+  const isKept = !isOneOff && !isStub && (change.maxTokens ?? Infinity) >= STUB_TOKENS_OF_A_CAP;
   return {
     control,
     isStub,
@@ -88,7 +90,7 @@ export function repairControl<Target>(
       ...plan,
       repaired: [...plan.repaired, control],
       adjustments: { ...adjustments, ...change },
-      unproven: isOneOff || isStub ? plan.unproven : [...plan.unproven, { control, sent: wanted, change }],
+      unproven: isKept ? [...plan.unproven, { control, sent: wanted, change }] : plan.unproven,
     },
   };
 }
@@ -118,14 +120,15 @@ export function repairHistory<Target>(
 /** The changes that a route is known to need, and an output limit that leaves out what is already spent. */
 export function adjustmentsFor<Target>(
   route: Route<Target>,
-  limits: LearnedLimits | undefined,
+  { limits, stats }: RouteState,
   resume: Resume | undefined,
   { request, callKind }: { request: WalkRequest<Target, never, never>; callKind: string },
   now: number,
 ): Adjustments | undefined {
-  if (!limits && !resume && route.maxOutputTokens === undefined) return undefined;
+  if (!limits && !stats.limits && !resume && route.maxOutputTokens === undefined) return undefined;
   const wanted = request.controls?.(route) ?? {};
-  const known = limits?.adjustmentsFor(wanted, callKind, now);
+  const learned = [stats.limits, limits].flatMap((each) => each?.adjustmentsFor(wanted, callKind, now) ?? []);
+  const known: Adjustments | undefined = learned.length > 0 ? Object.assign({}, ...learned) : undefined;
   if (wanted.maxTokens === undefined) return known;
   const left = Math.max(wanted.maxTokens - (resume?.tokensUsed ?? 0), 1);
   const maxTokens = Math.min(left, known?.maxTokens ?? Infinity, route.maxOutputTokens ?? Infinity);

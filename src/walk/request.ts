@@ -68,6 +68,8 @@ export interface AttemptContext<Target> {
   readonly signs: AnswerProgress;
   /** Undefined if the request shows no history, or fitting is off. */
   readonly fitting?: AttemptHistory | undefined;
+  /** The entry's request options. A key among their headers gives way to the call's own. */
+  readonly routeOptions: Route<Target>['entry']['options'];
   /** Set when this attempt is to finish an answer that broke off. */
   readonly continuation: Continuation | undefined;
   /** For whatever the adapter must keep about this attempt. It is dropped with the attempt. */

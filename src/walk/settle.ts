@@ -47,14 +47,15 @@ function reportSilence<Target>(
 /** The attempt's answer is going to the caller, so the repairs that led to it were right. */
 export function rememberRepairs<Target>(call: Call<Target>, { plan }: Attempt<Target>): void {
   const { state } = plan.lease;
-  const keyHolder = plan.sendsCredentials ? state : state.stats;
   for (const learned of plan.unproven) {
     if ('control' in learned) {
-      keyHolder.limits ??= new LearnedLimits();
-      keyHolder.limits.remember(learned, call.callKind, call.clock.now());
+      // A cap may come from a key or a plan. A refused setting is plainly the model's own.
+      const holder = plan.sendsCredentials || learned.change.maxTokens ? state : state.stats;
+      holder.limits ??= new LearnedLimits();
+      holder.limits.remember(learned, call.callKind, call.clock.now());
     } else {
-      state.stats.lessons ??= new HistoryLessons();
-      state.stats.lessons.learn(learned, call.clock.now());
+      state.lessons ??= new HistoryLessons();
+      state.lessons.learn(learned, call.clock.now());
     }
   }
 }

@@ -48,7 +48,7 @@ test.each([
   ['repair', 'room for most of the answer', room(3000)],
   ['switch, then repair', 'room for a stub', room(17)],
   ['repair', 'room for a stub, where nothing may switch', room(17), { policy: { triggerCodes: ['AUTH'] } }],
-  ['switch', 'a schema that the first entry refuses', schema],
+  ['switch, then repair', 'a schema that the first entry refuses', schema],
   ['repair', 'a schema that a backup refuses', schema, { isFirstEntry: false }],
   ['resume', 'a cut after text', { code: 'TRANSPORT' }, SEEN_TEXT],
   ['surface', 'a third cut', { code: 'TRANSPORT' }, { delivered: { canResume: true, resumes: 2 } }],

@@ -1,7 +1,7 @@
 import { createFallbacks } from 'fallchain';
-import { fallbackChains } from 'fallchain/ai-sdk';
+import { fallbackChains, withFallbacks } from 'fallchain/ai-sdk';
 import { overloaded } from 'fallchain/testing';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ask, rig } from './support.ts';
 
 const withEntries = (entries, rest = {}) => createFallbacks({ chains: [{ id: 'Auto', entries }], ...rest });
@@ -72,4 +72,56 @@ test("a tenant's key is used on its provider's one entry, even if that has a URL
   await call([own]);
   expect(mock.requests().map(({ headers }) => headers.authorization)).toEqual(['Bearer tenant']);
   expect([(await call([own, 'a/other'])).code, mock.count()]).toEqual(['AMBIGUOUS_CREDENTIALS', 1]);
+});
+
+describe("a tenant's key and headers stay with the route that they were written for", () => {
+  const headers = { authorization: 'Bearer tenant', 'x-portkey-config': 'secret' };
+  const third = { provider: 'a', model: 'x', baseUrl: 'http://third.invalid/v1', apiKey: 'third' };
+  const sentTo = (mock, model) =>
+    mock.requests(model).map(({ headers: sent }) => [sent.authorization, sent['x-portkey-config']]);
+  const chainsOf = ({ mock, chat }, chain) =>
+    fallbackChains(
+      createFallbacks({ chains: [{ id: 'Auto', ...chain }], credentialProvider: 'a', logger: {} }),
+      {
+        a: (model, { baseUrl = `${mock.url}/v1`, apiKey = 'operator' }) =>
+          chat(model, { baseURL: baseUrl, apiKey }),
+      },
+    );
+
+  test('under a time slot or a pin with a URL of its own', async () => {
+    const own = rig();
+    const allDay = [
+      ['00:00', '12:00'],
+      ['12:00', '00:00'],
+    ].map(([start, end]) => ({ start, end, tz: 'UTC', chain: [third] }));
+    await ask(chainsOf(own, { entries: ['a/m'], timeSlots: allDay })('Auto'), { headers });
+    const chains = chainsOf(own, { entries: ['a/m'] });
+    await ask(chains.delegate({ parent: chains('Auto'), pin: third }).model, { headers });
+    expect(sentTo(own.mock, 'x')).toEqual(Array(2).fill(['Bearer third', undefined]));
+  });
+
+  test('in a child of an inline chain', async () => {
+    const own = rig({ primary: overloaded() });
+    const parent = withFallbacks(
+      own.chat('primary'),
+      [own.chat('x', { baseURL: third.baseUrl, apiKey: 'third' })],
+      { logger: {} },
+    );
+    await ask(chainsOf(own, { entries: ['a/m'] }).delegate({ parent }).model, { headers });
+    expect([sentTo(own.mock, 'primary'), sentTo(own.mock, 'x')]).toEqual([
+      [['Bearer tenant', 'secret']],
+      [['Bearer third', undefined]],
+    ]);
+  });
+
+  test("where the entry's own options hold a key", async () => {
+    const own = rig();
+    const model = withFallbacks(
+      { model: own.chat('m'), options: { headers: { Authorization: 'Bearer entry' } } },
+      [],
+    );
+    await ask(model, { headers });
+    await ask(model);
+    expect(sentTo(own.mock, 'm').map(([key]) => key)).toEqual(['Bearer tenant', 'Bearer entry']);
+  });
 });
