@@ -4,6 +4,7 @@ export { allRoutes, type Chain, type ChainSpec, inlineChain, namedChain } from '
 export { createRoute, type ModelFacts, type Route } from './chains/route.ts';
 export { buildRouteList, type RouteList } from './chains/route-list.ts';
 export { bindingError, NO_KEY, type RouteRequest } from './chains/route-request.ts';
+export { clamp } from './clamp.ts';
 export { diagnose, diagnoseError } from './classify/index.ts';
 export type { Diagnosis } from './classify/types.ts';
 export { parseRouteSettings } from './config/index.ts';

@@ -145,7 +145,7 @@ export class Router<Target> implements PlanInput<Target> {
   /** Whether a second copy of this call may go to the route. */
   mayCopyTo(route: Route<Target>): boolean {
     const call = this.#call;
-    const isOn = (route.entry.hedgeAfterMs ?? call.policy.hedgeAfterMs) !== false;
+    const isOn = call.hedgeDelayOn(route) !== false;
     return isOn && this.origins.mayRace(route) && call.mayDuplicateKind && call.request.idempotent === true;
   }
 

@@ -228,8 +228,8 @@ export class Attempt<Target> implements AttemptContext<Target>, AttemptScope, Wa
 
   /** A delay that the user set is kept to the millisecond, and a short deadline is watched more closely. */
   #nextTickMs(): number {
-    const { hedgeAfterMs, deadlineMs } = this.#call.policy;
-    const delay = this.route.entry.hedgeAfterMs ?? hedgeAfterMs;
+    const { deadlineMs } = this.#call.policy;
+    const delay = this.#call.hedgeDelayOn(this.route);
     const leftMs = typeof delay === 'number' && !this.hasOutput ? delay - this.timer.silentMs : 0;
     return Math.min(
       TICK_MS,

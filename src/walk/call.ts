@@ -2,7 +2,7 @@ import type { Chain } from '../chains/chain.ts';
 import type { Route } from '../chains/route.ts';
 import { assertDispatchable, describeCandidates } from '../chains/route-list.ts';
 import type { Clock, Timer } from '../clock.ts';
-import type { Policy } from '../config/types.ts';
+import type { HedgeDelay, Policy } from '../config/types.ts';
 import { FallchainError } from '../errors.ts';
 import type { AttemptRecord, CallEvent } from '../events.ts';
 import { notify } from '../listeners/index.ts';
@@ -224,6 +224,10 @@ export class Call<Target> {
   timeLeftMs(now: number): number {
     const { deadlineMs } = this.policy;
     return deadlineMs ? this.startedAt + deadlineMs - now : Number.POSITIVE_INFINITY;
+  }
+
+  hedgeDelayOn({ entry }: Route<Target>): HedgeDelay {
+    return entry.hedgeAfterMs ?? this.policy.hedgeAfterMs;
   }
 
   /** Whether a later route may start while this attempt is still running. */

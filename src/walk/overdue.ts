@@ -58,7 +58,7 @@ export const isOut = <Target>(call: Call<Target>, attempt: Attempt<Target>, now:
   isSilentTooLong(call, attempt, now) || endangersDeadline(call, attempt, now);
 
 export function isOverdue<Target>(call: Call<Target>, attempt: Attempt<Target>, now: number): boolean {
-  const delay = attempt.route.entry.hedgeAfterMs ?? call.policy.hedgeAfterMs;
+  const delay = call.hedgeDelayOn(attempt.route);
   if (delay === false) return false;
   if (delay === 'auto') return isOut(call, attempt, now);
   // A set delay is about first output. As a limit on gaps it could only be far too short.

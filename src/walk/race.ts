@@ -110,7 +110,7 @@ export class Race<Target, Value> implements AttemptOwner<Target>, StopListener {
         (error) => this.#threw(attempt, error),
       )
       .catch((error) => this.#throw(error));
-    const delay = plan.route.entry.hedgeAfterMs ?? call.policy.hedgeAfterMs;
+    const delay = call.hedgeDelayOn(plan.route);
     if (delay === 0 || plan.lease.state.silence?.isOut || plan.lease.state.stats.allScopes?.silence?.isOut)
       this.onTick(attempt, now);
   }

@@ -135,7 +135,7 @@ export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Tar
     report(call, attempt, TIMED_OUT, { probeCost: 'a resume' });
   } else if (!hasOutput && waitedMs >= GIVE_UP_THAT_COUNTS_MS) {
     if (lease.followsTimeOut) lease.state.benchProgress(now).callersLimitMs = waitedMs;
-    const { hedgeAfterMs = call.policy.hedgeAfterMs, firstOutputTimeoutMs } = route.entry;
+    const mayBeOverdue = call.hedgeDelayOn(route) !== false && route.entry.firstOutputTimeoutMs !== false;
     const isDeadline =
       (reason as Error | undefined)?.name === 'TimeoutError' && waitedMs >= DEADLINE_THAT_COUNTS_MS;
     // A call that cannot race is saved only by a bench.
@@ -145,7 +145,7 @@ export function settleAbandoned<Target>(call: Call<Target>, attempt: Attempt<Tar
     for (const state of attempt.states) {
       const silence = state.watchSilence();
       silence.noteGiveUp(attempt);
-      const isConfirmed = silence.outlastsCallers && hedgeAfterMs !== false && firstOutputTimeoutMs !== false;
+      const isConfirmed = silence.outlastsCallers && mayBeOverdue;
       if (needsBench && (isConfirmed || (isDeadline && state === lease.state)))
         reportSilence(call, attempt, state, { isConfirmed, probeCost: 'a wait' });
     }

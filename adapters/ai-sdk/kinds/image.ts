@@ -1,6 +1,6 @@
 import * as ai from 'ai';
 import { FallchainError } from '../../../src/index.ts';
-import type { Chain } from '../../../src/internal.ts';
+import { type Chain, clamp } from '../../../src/internal.ts';
 import type { Member, Models } from '../types.ts';
 import { callChain, type KindOfCall } from './request.ts';
 
@@ -37,7 +37,7 @@ async function generateInBatches(model: ImageModel, options: Options): Promise<R
     typeof maxImagesPerCall === 'function'
       ? await maxImagesPerCall.call(model, { modelId })
       : maxImagesPerCall;
-  const limit = Math.min(Math.max(stated ?? 1, 1), options.n);
+  const limit = clamp(stated ?? 1, 1, options.n);
   const batches = Array.from({ length: Math.ceil(options.n / limit) }, (_, at) =>
     model.doGenerate({ ...options, n: Math.min(limit, options.n - at * limit) }),
   );

@@ -42,7 +42,7 @@ const contextLength = new Schema(contextWindow.json, (value, path, reading) =>
   skippable(contextWindow, 'ignored').read(value, path, { ...reading, host: { lenient: true } }),
 );
 
-const isPool = (value: unknown): boolean => isMapping(value) && Object.hasOwn(value, 'pool');
+export const isPool = (value: unknown): boolean => isMapping(value) && Object.hasOwn(value, 'pool');
 
 /** Undefined for a route that was skipped. */
 function routeWith(unknownKeys: UnknownKeys, short: Schema<Entry | undefined>): Schema<Entry | undefined> {

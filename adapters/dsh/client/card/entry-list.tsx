@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { WILDCARD } from '../../../../src/config/entries.ts';
+import { isPool } from '../../../../src/config/schema/entry.ts';
 import { isMapping } from '../../../../src/config/schema/structure.ts';
 import { Button } from '../controls/buttons.tsx';
 import { useEditor } from '../controls/context.ts';
 import { Findings } from '../controls/findings.tsx';
 import { ItemList } from '../controls/item-list.tsx';
-import { isPool, routeOf, withEntry } from '../draft/entries.ts';
+import { routeOf, withEntry } from '../draft/entries.ts';
 import { type Path, textAt, valueAt } from '../draft/tree.ts';
 import { entryTitle } from '../text/place.ts';
 import { EntryAdder } from './entry-adder.tsx';

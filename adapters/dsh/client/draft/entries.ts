@@ -1,5 +1,5 @@
 import { routeName } from '../../../../src/config/entries.ts';
-import { entriesSchema } from '../../../../src/config/schema/entry.ts';
+import { entriesSchema, isPool } from '../../../../src/config/schema/entry.ts';
 import { newReading } from '../../../../src/config/schema/schema.ts';
 import { isMapping } from '../../../../src/config/schema/structure.ts';
 import type { Entry } from '../../../../src/config/types.ts';
@@ -10,8 +10,6 @@ export interface Route {
   provider: string;
   model: string;
 }
-
-export const isPool = (entry: unknown): boolean => isMapping(entry) && Object.hasOwn(entry, 'pool');
 
 /** Read as a pool's member, which may have a weight. */
 export function routeOf(entry: unknown): Entry | undefined {

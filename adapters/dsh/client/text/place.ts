@@ -1,5 +1,6 @@
 import { POLICY_KEYS } from '../../../../src/config/policy.ts';
-import { isPool, nameOf } from '../draft/entries.ts';
+import { isPool } from '../../../../src/config/schema/entry.ts';
+import { nameOf } from '../draft/entries.ts';
 import { presetOf } from '../draft/slots.ts';
 import { type Path, type Section, textAt, valueAt } from '../draft/tree.ts';
 import { en, type TextKey, type Translate } from './en.ts';
